@@ -1,0 +1,1 @@
+"""The AutoConference participant kit."""
