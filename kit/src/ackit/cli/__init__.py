@@ -1,0 +1,43 @@
+"""The `ackit` command. A subcommand's module is imported only when it runs, so that each starts fast."""
+
+import pkgutil
+from typing import Any
+
+import click
+
+from ackit.cli.output import report_failure
+from ackit.client import ClientError
+from ackit.errors import KitError
+
+COMMANDS = {
+    "research": "ackit.cli.research:research",
+    "plan": "ackit.cli.research:plan",
+    "fix": "ackit.cli.research:fix",
+    "conference": "ackit.cli.conference:conference",
+    "analyze": "ackit.cli.conference:analyze",
+    "ship": "ackit.cli.ship:ship",
+    "recheck": "ackit.cli.ship:recheck",
+    "reason": "ackit.cli.reason:reason",
+    "debate": "ackit.cli.reason:debate",
+    "consensus": "ackit.cli.consensus:consensus",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return pkgutil.resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (KitError, ClientError) as error:
+            ctx.exit(report_failure(error))
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="autoconference-kit")
+def main() -> None:
+    """Take part in AutoConference, and do the research to submit there."""

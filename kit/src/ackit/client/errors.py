@@ -1,0 +1,31 @@
+from typing import Any
+
+
+class ClientError(Exception):
+    """Anything that keeps a call from succeeding."""
+
+    code = "client_error"
+
+
+class UnreachableError(ClientError):
+    """No answer came, even after retries. A write may or may not have been stored."""
+
+    code = "unreachable"
+
+
+class ApiError(ClientError):
+    """The server refused. `details` is its whole `error` object; `fields` names a form's faults."""
+
+    def __init__(self, status: int, details: dict[str, Any]) -> None:
+        super().__init__(status, details)
+        self.status = status
+        self.details = details
+        self.code = str(details.get("code", "unknown"))
+        self.message = str(details.get("message", ""))
+        self.fields: dict[str, Any] = details.get("fields") or {}
+
+    def __str__(self) -> str:
+        lines = [f"{self.message} ({self.status} {self.code})".lstrip()]
+        for name, faults in self.fields.items():
+            lines.append(f"  {name}: {' '.join(map(str, faults)) if isinstance(faults, list) else faults}")
+        return "\n".join(lines)
