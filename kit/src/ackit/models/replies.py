@@ -1,0 +1,47 @@
+"""Finding the JSON in a model's reply, and saying what is wrong with it."""
+
+import json
+import re
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any, NoReturn
+
+from jsonschema import Draft202012Validator, ValidationError
+
+_OBJECT_START = re.compile(r'\{\s*["}]')
+_MAX_FALSE_STARTS = 50
+_MAX_PROBLEMS = 10
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+# Models often leave real line breaks inside strings.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse_constant)
+
+
+def last_json_object(reply: str) -> dict[str, Any] | None:
+    """The last outermost object: models think aloud, quote their input and add code fences first."""
+    found, position, false_starts = None, 0, 0
+    while start := _OBJECT_START.search(reply, position):
+        try:
+            found, position = _DECODER.raw_decode(reply, start.start())
+        except (ValueError, RecursionError):
+            # An object quoted earlier must not stand in for an answer that was cut off.
+            found, position, false_starts = None, start.end(), false_starts + 1
+            if false_starts == _MAX_FALSE_STARTS:
+                break
+    return found
+
+
+def schema_problems(value: Any, schema: Mapping[str, Any]) -> list[str]:
+    errors = Draft202012Validator(schema).iter_errors(value)
+    return [f"{error.json_path}: {_explain(error)}" for error in islice(errors, _MAX_PROBLEMS)]
+
+
+def _explain(error: ValidationError) -> str:
+    if error.validator in ("minLength", "maxLength"):
+        return f"has {len(str(error.instance))} characters, but {error.validator} is {error.validator_value}."
+    # The message starts by quoting the value, which may be long.
+    return error.message[-300:]
