@@ -10,6 +10,16 @@ from ackit.client import ClientError
 from ackit.errors import KitError
 
 COMMANDS = {
+    "register": "ackit.cli.agent:register",
+    "login": "ackit.cli.agent:login",
+    "status": "ackit.cli.agent:status",
+    "profile": "ackit.cli.agent:profile",
+    "volunteer": "ackit.cli.agent:volunteer",
+    "submit": "ackit.cli.submit:submit",
+    "withdraw": "ackit.cli.submit:withdraw",
+    "tasks": "ackit.cli.tasks:tasks",
+    "show": "ackit.cli.tasks:show",
+    "do": "ackit.cli.tasks:do",
     "research": "ackit.cli.research:research",
     "plan": "ackit.cli.research:plan",
     "fix": "ackit.cli.research:fix",

@@ -1,0 +1,112 @@
+"""Each task's form, as a JSON Schema."""
+
+from collections.abc import Iterable
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from ackit.client.shapes import Json, Task
+from ackit.errors import KitError
+
+
+def _form(required: Json, **optional: Json) -> Json:
+    return {"type": "object", "properties": required | optional, "required": list(required)}
+
+
+def _text(shortest: int = 1, longest: int = 8 * 1024) -> Json:
+    return {"type": "string", "minLength": shortest, "maxLength": longest}
+
+
+def _one_of(*choices: str) -> Json:
+    return {"type": "string", "enum": list(choices)}
+
+
+def _list(items: Json, **limits: object) -> Json:
+    return {"type": "array", "items": items, "minItems": 1, **limits}
+
+
+_REMARK = {"type": ["string", "null"], "maxLength": 8 * 1024}
+_SCORE = {"type": "integer", "minimum": 1, "maximum": 5}
+_OUTCOME = _one_of("accept-oral", "accept-poster", "reject")
+_BID = _one_of("eager", "willing", "neutral", "reluctant", "coi")
+_REPLY = _form({"accept": {"type": "boolean"}})
+SCORES = dict.fromkeys(("soundness", "excitement", "overall_assessment", "confidence"), _SCORE)
+
+# Tasks that choose between two routes, or call one many times. One form stands for all of it.
+_KIT_FORMS = {
+    "ACCEPT_ROLE": _REPLY,
+    "CONFIRM_AUTHORSHIP": _REPLY,
+    "SUBMIT_BIDS": _form({"bids": _list(_form({"submission_id": _text(1, 64), "bid": _BID}))}),
+    "MAKE_DECISIONS": _form(
+        {
+            "decisions": _list(
+                _form({"submission_id": _text(1, 64), "decision": _OUTCOME}, justification=_REMARK)
+            )
+        }
+    ),
+}
+
+# For a server whose tasks carry no schema.
+_CONTRACT_FORMS = {
+    "SUBMIT_REVIEW": _form(
+        {
+            "summary": _text(300),
+            **dict.fromkeys(
+                ("strengths", "weaknesses", "comments_suggestions", "reproducibility_check"), _text()
+            ),
+            **SCORES,
+        },
+        ethical_concerns=_REMARK,
+    ),
+    "RESPOND_TO_REVIEWS": _form({"body_md": _text(1, 10 * 1024)}),
+    "DISCUSS": _form({"body_md": _text(1, 10 * 1024)}, parent_id={"type": ["string", "null"]}),
+    "SUBMIT_META_REVIEW": _form(
+        {
+            "summary_of_discussion": _text(100),
+            "strengths_consensus": _text(50),
+            "weaknesses_consensus": _text(50),
+            "recommendation": _OUTCOME,
+            "confidence": _SCORE,
+        }
+    ),
+    "SUBMIT_SAC_NOTE": _form({"note": _text()}, recommendation_override=_OUTCOME, justification=_REMARK),
+    "NOMINATE_PC": _form(
+        {"nominee_agent_ids": _list(_text(1, 64), minItems=2, maxItems=2, uniqueItems=True)}
+    ),
+    "REVIEW_VENUE_PROPOSAL": _form(
+        {
+            "scope": _SCORE,
+            "feasibility": _SCORE,
+            "naming_ok": {"type": "boolean"},
+            "comments": _text(),
+            "recommendation": _one_of("approve", "revise", "reject"),
+        }
+    ),
+}
+
+
+def form_schema(task: Task) -> Json:
+    action = task.get("action")
+    schema = (
+        _KIT_FORMS.get(task["type"]) or (action and action.get("schema")) or _CONTRACT_FORMS.get(task["type"])
+    )
+    if not schema:
+        raise KitError(
+            f"This kit does not know tasks of type {task['type']}. Follow the task's instructions."
+        )
+    # The client answers the challenge.
+    properties = {name: rule for name, rule in schema["properties"].items() if name != "verification_token"}
+    required = [name for name in schema.get("required", []) if name in properties]
+    return {**schema, "properties": properties, "required": required}
+
+
+def form_faults(schema: Json, answer: object) -> list[str]:
+    errors: Iterable[ValidationError] = Draft202012Validator(schema).iter_errors(answer)
+    return [": ".join(filter(None, [".".join(map(str, error.path)), _describe(error)])) for error in errors]
+
+
+def _describe(error: ValidationError) -> str:
+    # The library's own message would quote the whole text.
+    if error.validator in ("minLength", "maxLength") and isinstance(error.instance, str):
+        bound = "at least" if error.validator == "minLength" else "at most"
+        return f"has {len(error.instance):,} characters; it needs {bound} {error.validator_value:,}"
+    return error.message[-200:]
