@@ -63,7 +63,8 @@ def assign(
     seating, optimal, rounds = _search(
         Scanner(problem, search_rng), deadline, math.inf if max_rounds is None else max_rounds
     )
-    return Assignment(draw(lift_weakest(seating) if fair else seating, draw_rng), optimal, rounds)
+    flow = lift_weakest(seating) if fair else seating.flow
+    return Assignment(draw(seating, flow, draw_rng), optimal, rounds)
 
 
 def _search(scanner: Scanner, deadline: float, max_rounds: float) -> tuple[Seating, bool, int]:
@@ -73,8 +74,10 @@ def _search(scanner: Scanner, deadline: float, max_rounds: float) -> tuple[Seati
         if expired and not seating.strained:
             return seating, False, rounds
         found, urgent = scanner.improving(seating)
-        if not len(found):
+        if found is None:
             return seating, True, rounds + 1
         if expired and not urgent:
             return seating, False, rounds
-        seating, rounds = Seating(scanner.problem, Pairs.union([seating.pairs, found])), rounds + 1
+        pairs = Pairs.union([seating.pairs, found])
+        del seating, found  # Two networks at once would set the peak of memory.
+        seating, rounds = Seating(scanner.problem, pairs), rounds + 1

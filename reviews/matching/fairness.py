@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reviews.matching.problem import Floats
+from reviews.matching.problem import Floats, Ints
 from reviews.matching.seating import Seating
 
 STEPS = 6
@@ -10,39 +10,40 @@ WEAKEST_SHARE = 0.05
 AFFORDABLE_LOSS = 0.01
 
 
-def lift_weakest(optimum: Seating) -> Seating:
-    """The seating with the best worst paper, then next worst and so on, among a few reweighted solves.
+def lift_weakest(optimum: Seating) -> Ints:
+    """The flow with the best worst paper, then next worst and so on, among a few reweighted solves.
 
     It gives up at most 1% of the total, or as much as the worst paper gains if that is more.
     """
-    problem = optimum.problem
-    served = np.bincount(optimum.pairs.paper, optimum.flow, problem.papers) > 0
+    paper = optimum.pairs.paper
+    served = np.bincount(paper, minlength=optimum.problem.papers) > 0
     if not served.any():
-        return optimum
-    best, best_service = optimum, np.sort(_service(optimum)[served])
-    worst, total = best_service[0], _total(optimum)
-    bar = np.quantile(best_service, WEAKEST_SHARE, method="higher")
-    weights = np.ones(problem.papers)
-    service = _service(optimum)
+        return optimum.flow
+    service = _service(optimum, optimum.flow)
+    best, best_ranked = optimum.flow, np.sort(service[served])
+    worst, total = best_ranked[0], _total(optimum, best)
+    bar = best_ranked[int(np.ceil(WEAKEST_SHARE * (len(best_ranked) - 1)))]
+    weights = np.ones(len(served))
     for _ in range(STEPS):
-        weak = served & (service <= bar)
-        depth = (bar - service[weak]) / (bar - service[weak].min(initial=bar) or 1.0)
-        weights[weak] *= 1 + 3 * depth
-        seating = Seating(problem, optimum.pairs, weights)
-        service = _service(seating)
+        depth = np.where(served, np.maximum(bar - service, 0), 0)
+        if not depth.any():
+            break
+        weights *= 1 + 3 * depth / depth.max()
+        flow = optimum.best_flow(optimum.merit * weights[paper] / weights.max())
+        service = _service(optimum, flow)
         ranked = np.sort(service[served])
         affordable = max(AFFORDABLE_LOSS * total, ranked[0] - worst)
-        if total - _total(seating) <= affordable and ranked.tolist() > best_service.tolist():
-            best, best_service = seating, ranked
+        if total - _total(optimum, flow) <= affordable and ranked.tolist() > best_ranked.tolist():
+            best, best_ranked = flow, ranked
     return best
 
 
-def _service(seating: Seating) -> Floats:
-    """Each paper's expected total, rounded so that the order of addition cannot break a tie."""
+def _service(seating: Seating, flow: Ints) -> Floats:
+    """Each paper's expected total, as if all wanted equally many seats. Rounding lets equal sums tie."""
     problem = seating.problem
-    totals = np.bincount(seating.pairs.paper, seating.merit * seating.flow, problem.papers) / problem.unit
+    totals = np.bincount(seating.pairs.paper, seating.merit * flow, problem.papers) / problem.unit
     return np.round(totals * problem.seats.max() / np.maximum(problem.seats, 1), 9)
 
 
-def _total(seating: Seating) -> float:
-    return float((seating.merit * seating.flow).sum() / seating.problem.unit)
+def _total(seating: Seating, flow: Ints) -> float:
+    return float(seating.merit @ flow / seating.problem.unit)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from reviews.matching.problem import Floats, Ints, Pairs, Problem, ranges
 from reviews.matching.seating import Seating
 
-SPARE_PICKS = 4
-DEALS = 2
+SPARE_PICKS = 2
+DEALS = 1
+NEAR_MISS = 0.01
 TIE_BREAK = 2.0**-32
 
 
@@ -39,7 +40,7 @@ class Scanner:
             picks.take(papers, block, np.searchsorted(papers, dealt_paper[dealt]), dealt_reviewer[dealt])
         return picks.pairs()
 
-    def improving(self, seating: Seating) -> tuple[Pairs, bool]:
+    def improving(self, seating: Seating) -> tuple[Pairs | None, bool]:
         """Pairs that the prices undervalue, and whether any might fill a seat or restore the cap.
 
         Finding none proves the seating optimal over the whole matrix.
@@ -50,7 +51,7 @@ class Scanner:
         offered = np.where(problem.loads > 0, value, np.nan)
         gate_value = value[gates.reviewer] + gates.merit
         urgency = 2 * np.ptp(prices.value) + 4  # More than any gain in score.
-        urgent = False
+        improvable = urgent = False
         picks = _Picks(self)
         for papers, block in problem.blocks(self.block_rows):
             gain = problem.rescaled(block)
@@ -64,12 +65,8 @@ class Scanner:
                 lead[row, column] = rank[column] - rank[gates.reviewer[gate]]
                 gain += np.sign(lead) * urgency
                 urgent = urgent or bool((gain > urgency / 2).any())
-            better = np.flatnonzero(gain > prices.tolerance)
-            if len(better) <= self.paper_picks[papers].sum():
-                picks.take(papers, block, *np.divmod(better, problem.reviewers))
-            else:
-                picks.take_best(papers, block, gain, floor=prices.tolerance)
-        return picks.pairs(), urgent
+            improvable = picks.take_improving(papers, block, gain, prices.tolerance) or improvable
+        return picks.pairs() if improvable else None, urgent
 
     def break_ties(self, gain: Floats) -> None:
         """Without this, papers that rate many reviewers alike would all pick the same few."""
@@ -124,6 +121,18 @@ class _Picks:
 
     def take(self, papers: Ints, block: NDArray[Any], row: Ints, column: Ints) -> None:
         self._taken.append(Pairs(papers[row], column, block[row, column].astype(np.float64)))
+
+    def take_improving(self, papers: Ints, block: NDArray[Any], gain: Floats, tolerance: float) -> bool:
+        """Whether any gain exceeds the tolerance. Near misses are taken too, which tends to save a round."""
+        room = self._scanner.paper_picks[papers].sum()
+        for floor in (-NEAR_MISS, tolerance):
+            above = gain > floor
+            if np.count_nonzero(above) <= 2 * room:
+                row, column = np.divmod(np.flatnonzero(above), gain.shape[1])
+                self.take(papers, block, row, column)
+                return bool((gain[row, column] > tolerance).any())
+        self.take_best(papers, block, gain, floor=tolerance)
+        return True
 
     def take_best(self, papers: Ints, block: NDArray[Any], gain: Floats, floor: float) -> None:
         """Take each paper's and each reviewer's highest gains above the floor. Overwrites `gain`."""

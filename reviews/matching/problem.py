@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-BLOCK_CELLS = 2**20
+BLOCK_CELLS = 2**19
 FINEST_UNIT = 2**16
 YIELD_STEPS = 4
 
@@ -70,7 +70,7 @@ class Problem:
         self.owner = _owner_numbers(owners, self.reviewers)
         self.loads = np.minimum(_counts("loads", loads, self.reviewers, "reviewer"), self.papers)
         self.wanted = _counts("per_paper", per_paper, self.papers, "paper")
-        self.seats = np.minimum(self.wanted, len(np.unique(self.owner[self.loads > 0])))
+        self.seats = np.minimum(self.wanted, np.count_nonzero(np.bincount(self.owner, self.loads)))
         self.unit, self.cap, self.yield_steps = _seat_parts(max_probability)
         self.lowest, self.highest = math.inf, -math.inf
 
@@ -97,10 +97,12 @@ class Problem:
 
     def rescaled(self, scores: NDArray[Any]) -> Floats:
         """Scores mapped onto [0, 1], without overflow at either end of the floats' range."""
-        shrink = 0.5 if math.isinf(self.highest - self.lowest) else 1.0
-        scaled = np.multiply(scores, shrink, dtype=np.float64)
-        scaled -= self.lowest * shrink
-        scaled /= self.highest * shrink - self.lowest * shrink or 1.0
+        lowest, span = self.lowest, self.highest - self.lowest
+        if span == math.inf:
+            scores, lowest, span = scores / 2, lowest / 2, self.highest / 2 - lowest / 2
+        scaled = scores.astype(np.float64)
+        scaled -= lowest
+        scaled /= span or 1.0
         return scaled
 
     def gates(self, pairs: Pairs) -> tuple[Ints, Ints]:

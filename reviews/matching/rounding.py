@@ -6,7 +6,7 @@ from reviews.matching.problem import Floats, Ints
 from reviews.matching.seating import Seating
 
 
-def draw(seating: Seating, rng: np.random.Generator) -> Ints:
+def draw(seating: Seating, shares: Ints, rng: np.random.Generator) -> Ints:
     """The drawn pairs, as rows of paper and reviewer.
 
     The flow is rounded one binary digit at a time. The arcs with that digit set form cycles, and a coin
@@ -15,8 +15,8 @@ def draw(seating: Seating, rng: np.random.Generator) -> Ints:
     more evenly, than the optimum, and on average it equals the optimum, so every draw does.
     """
     problem = seating.problem
-    used = np.flatnonzero(seating.flow)
-    pairs, share, merit = seating.pairs[used], seating.flow[used], seating.merit[used]
+    used = np.flatnonzero(shares)
+    pairs, share, merit = seating.pairs[used], shares[used], seating.merit[used]
     leader, gate = problem.gates(pairs)
     sink = problem.papers + problem.reviewers
     gate_node = sink + 1 + np.arange(len(leader))

@@ -27,15 +27,17 @@ class Prices:
 class Seating:
     """`flow` holds each pair's share of a seat, in the problem's units."""
 
-    def __init__(self, problem: Problem, pairs: Pairs, weights: Floats | None = None) -> None:
+    def __init__(self, problem: Problem, pairs: Pairs) -> None:
         self.problem, self.pairs = problem, pairs
         self.merit = problem.rescaled(pairs.score)
-        worth = self.merit if weights is None else self.merit * (weights / weights.max())[pairs.paper]
         self._ranks: list[Ints] = []
+        self._arcs = _Arcs(problem, pairs, yield_steps=None)
         try:
-            self._solve(worth, strained=False)
+            self.flow = self.best_flow(self.merit)
         except Infeasible:
-            self._solve(worth, strained=True)
+            self._cover()
+            self.flow = self.best_flow(self.merit)
+        self._potential = self._arcs.network.potentials(self._cost(self.merit), self._arcs.loads)
 
     @property
     def strained(self) -> bool:
@@ -43,54 +45,65 @@ class Seating:
         return bool(self._ranks)
 
     def prices(self) -> Prices:
-        potential = self._network.potentials(self._cost, self._load_arcs)
         rank = None
         if self.strained:
             rank = np.unique(np.column_stack(self._ranks), axis=0, return_inverse=True)[1]
-        return Prices(rank, potential / self._resolution, 1.5 / self._resolution)
+        return Prices(rank, self._potential / self._arcs.resolution, 1.5 / self._arcs.resolution)
 
-    def _solve(self, worth: Floats, *, strained: bool) -> None:
-        arcs = _Arcs(self.problem, self.pairs, strained=strained)
-        network = self._network = arcs.network
-        self._load_arcs = np.arange(self.problem.reviewers)
-        if strained:
-            # One more empty seat, or a less even shortage, outweighs all the yielding that a path can save.
-            self._settle(arcs.emptiness * (self.problem.papers + 1) + (arcs.yielding > 0))
-            if network.flow[arcs.yielding > 0].any():
-                self._settle(arcs.yielding)
-        # The solver's prices can reach the largest cost times the square of the node count.
-        self._resolution = min(FINEST_SCORE, 2**60 // len(network.supply) ** 2)
+    def best_flow(self, worth: Floats) -> Ints:
+        """The flow of most worth, given for each pair in [0, 1], among those that cover as well as any."""
+        arcs = self._arcs
+        arcs.network.minimize(self._cost(worth))
         scored = arcs.pair >= 0
-        self._cost = np.zeros(len(scored), dtype=np.int64)
-        self._cost[scored] = -np.rint(worth * self._resolution)[arcs.pair[scored]]
-        network.minimize(self._cost)
-        self.flow = np.zeros(len(self.pairs), dtype=np.int64)
-        np.add.at(self.flow, arcs.pair[scored], network.flow[scored])
+        return np.bincount(arcs.pair[scored], arcs.network.flow[scored], len(self.pairs)).astype(np.int64)
 
-    def _settle(self, cost: Ints) -> None:
-        self._network.minimize(cost)
-        self._ranks.append(self._network.potentials(cost, self._load_arcs))
-        self._network.hold(cost, self._ranks[-1])
+    def _cost(self, worth: Floats) -> Ints:
+        # The appended zero is the cost of the arcs whose pair is -1.
+        return -np.rint(np.append(worth, 0) * self._arcs.resolution).astype(np.int64)[self._arcs.pair]
+
+    def _cover(self) -> None:
+        """Settle which seats stay empty and where the cap yields, before any score is considered."""
+        steps = self.problem.yield_steps
+        # Steps multiply the arcs and matter only if the cap yields, so first try with them joined.
+        for yield_steps in ([int(steps.sum())] if len(steps) else [], steps.tolist()):
+            arcs = self._arcs = _Arcs(self.problem, self.pairs, yield_steps)
+            # One more empty seat, or a less even shortage, outweighs all the yielding that a path can save.
+            shortage = arcs.emptiness * (self.problem.papers + 1) + (arcs.yielding > 0)
+            arcs.network.minimize(shortage)
+            if not (yielded := arcs.network.flow[arcs.yielding > 0].any()):
+                break
+        self._hold(shortage)
+        if yielded:
+            arcs.network.minimize(arcs.yielding)
+            self._hold(arcs.yielding)
+
+    def _hold(self, cost: Ints) -> None:
+        self._ranks.append(self._arcs.network.potentials(cost, self._arcs.loads))
+        self._arcs.network.hold(cost, self._ranks[-1])
 
 
 class _Arcs:
-    """The network, with each arc's `pair` (or -1), its step of `yielding` and its degree of `emptiness`."""
+    """The network, with each arc's `pair` (or -1), its step of `yielding` and its degree of `emptiness`.
 
-    def __init__(self, problem: Problem, pairs: Pairs, *, strained: bool) -> None:
+    With `yield_steps` of None, every seat must be filled under the cap.
+    """
+
+    def __init__(self, problem: Problem, pairs: Pairs, yield_steps: list[int] | None) -> None:
         self._parts: list[tuple[Ints, ...]] = []
         unit, sink = problem.unit, problem.papers + problem.reviewers
         reviewer_node = problem.papers + pairs.reviewer
-        self._add(np.arange(problem.papers, sink), sink, problem.loads * unit)
+        self.loads = np.arange(problem.reviewers)
+        self._add(problem.papers + self.loads, sink, problem.loads * unit)
 
         leader, gate = problem.gates(pairs)
         shared = np.bincount(gate) > 1
         gate_node = np.where(shared, sink + np.cumsum(shared), reviewer_node[leader])
         behind = np.flatnonzero(shared[gate])
         self._add(gate_node[gate[behind]], reviewer_node[behind], 2 * unit, pair=behind)
-        for step, width in enumerate([problem.cap, *(problem.yield_steps if strained else ())]):
+        for step, width in enumerate([problem.cap, *(yield_steps or ())]):
             self._add(pairs.paper[leader], gate_node, width, pair=np.where(shared, -1, leader), yielding=step)
 
-        if strained:
+        if yield_steps is not None:
             # Each further seat that a paper lacks costs more, which spreads a shortage evenly.
             lacking = ranges(problem.wanted - problem.seats, problem.seats)
             emptiness = 1 + np.unique(lacking, return_inverse=True)[1]
@@ -103,6 +116,8 @@ class _Arcs:
             np.concatenate, zip(*self._parts, strict=True)
         )
         self.network = Network(tail, head, capacity, supply)
+        # The solver's prices can reach the largest cost times the square of the node count.
+        self.resolution = min(FINEST_SCORE, 2**60 // len(supply) ** 2)
 
     def _add(
         self,
