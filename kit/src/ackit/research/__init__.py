@@ -1,0 +1,1 @@
+"""The research loop: change, commit, measure, keep or revert."""

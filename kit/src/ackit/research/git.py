@@ -1,0 +1,185 @@
+"""A run's own refs and worktrees. Nothing here writes to the user's files, index or branches."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ackit.errors import InputError, KitError
+from ackit.research.scope import Scope
+
+_SETTINGS = ("commit.gpgsign=false", "gc.auto=0", "maintenance.auto=false", "core.quotepath=false")
+_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "ackit"), ("EMAIL", "ackit@localhost"))
+}
+# Inside a hook these point at the user's own index and tree.
+_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_PLAIN_MODES = ("000000", "100644", "100755")
+_TIME_LIMIT_SECONDS = 600
+
+
+class GitError(KitError):
+    pass
+
+
+def git(folder: Path, *arguments: str, stdin: str = "") -> str:
+    environment = {name: value for name, value in os.environ.items() if name not in _LOCATIONS} | _IDENTITY
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), "--literal-pathspecs", *settings, *arguments],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=environment,
+            timeout=_TIME_LIMIT_SECONDS,
+            # Ctrl-C must not reach git, or its death would be logged as a refused commit.
+            start_new_session=True,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"Cannot run git: {error}") from None
+    if done.returncode:
+        raise GitError(f"git {arguments[0]} failed: {(done.stderr or done.stdout).strip()}")
+    return done.stdout.removesuffix("\n")
+
+
+@dataclass(frozen=True)
+class Project:
+    """The user's repository, and the folder in it that commands run in and that paths start from."""
+
+    root: Path
+    prefix: str
+
+    @classmethod
+    def at(cls, folder: Path) -> "Project":
+        try:
+            root, prefix, _ = git(folder, "rev-parse", "--show-toplevel", "--show-prefix", "HEAD").split("\n")
+        except GitError as error:
+            raise InputError(
+                f"{folder} must be in a git repository with a commit. "
+                f"Run `git init && git add . && git commit -m Start` there. ({error})"
+            ) from None
+        return cls(Path(root), prefix)
+
+    @property
+    def folder(self) -> Path:
+        return self.root / self.prefix
+
+    def clean_head(self, ignoring: Path | None = None) -> str:
+        """The commit that a run starts from. Uncommitted edits would silently be left out of it."""
+        changed = git(self.root, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+        names = [line[3:] for line in changed.splitlines() if self.root / line[3:].strip('"') != ignoring]
+        if names:
+            raise InputError(f"A run starts from the last commit. Commit or stash {', '.join(names[:5])} first.")
+        return git(self.root, "rev-parse", "HEAD")
+
+    def files(self, commit: str) -> list[str]:
+        return git(self.folder, "ls-tree", "-rz", "--name-only", commit).split("\0")[:-1]
+
+    def diff(self, before: str, after: str) -> str:
+        return git(self.folder, "diff", "--no-color", "--no-ext-diff", "--relative", before, after)
+
+    def pin(self, name: str, commit: str) -> None:
+        """Keeps a commit from being collected, under a name that branch lists do not show."""
+        git(self.root, "update-ref", f"refs/{name}", commit)
+
+    def move_branch(self, branch: str, commit: str) -> None:
+        """Git refuses this if the user has checked the branch out."""
+        if git(self.root, "for-each-ref", "--format=%(objectname)", f"refs/heads/{branch}") != commit:
+            git(self.root, "branch", "--force", "--no-track", branch, commit)
+
+
+@dataclass(frozen=True)
+class Worktree:
+    root: Path
+    project: Project
+    links: Sequence[str]
+
+    @property
+    def folder(self) -> Path:
+        return self.root / self.project.prefix
+
+    def restore(self, commit: str) -> None:
+        """Leaves exactly the commit's files, and the linked ones. Even ignored files go."""
+        # An agent may have checked out a branch, which must not move with us.
+        git(self.root, "update-ref", "--no-deref", "HEAD", commit)
+        git(self.root, "read-tree", "--reset", "-u", commit)
+        git(self.root, "clean", "-ffdxq")
+        for name in self.links:
+            link = self.folder / name
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(self.project.folder / name)
+
+    def stage(self, base: str, scope: Scope) -> tuple[list[str], list[str]]:
+        """Stages what changed since `base` within the scope. Returns the staged and the refused paths."""
+        git(self.root, "update-ref", "--no-deref", "HEAD", base)
+        git(self.root, "add", "--all", "--ignore-errors")
+        entries = git(self.root, "diff-index", "--cached", "-z", "--no-renames", base).split("\0")
+        staged, refused, unstaged = [], [], []
+        for entry, path in zip(entries[::2], entries[1::2], strict=False):
+            name = os.path.relpath(path, self.project.prefix or ".")
+            # A link could lead out of the scope.
+            is_plain = entry.split()[1] in _PLAIN_MODES and not name.startswith("../")
+            is_litter = name in self.links or "__pycache__/" in name
+            if is_plain and not is_litter and scope.allows(name):
+                staged.append(name)
+            else:
+                unstaged.append(path)
+                refused += [] if is_litter else [name]
+        if unstaged:
+            git(self.root, "reset", "-q", base, "--pathspec-from-file=-", "--pathspec-file-nul", stdin="\0".join(unstaged))
+        return staged, refused
+
+    def commit(self, message: str) -> str:
+        """Commits what is staged. The repository's hooks run, and may refuse."""
+        git(self.root, "commit", "-q", "--file=-", stdin=message)
+        return git(self.root, "rev-parse", "HEAD")
+
+    def cherry_pick(self, onto: str, base: str, tip: str) -> str | None:
+        """Replays `base..tip` on `onto`. Returns the new commit, or None if they conflict."""
+        self.restore(onto)
+        try:
+            git(self.root, "cherry-pick", "--keep-redundant-commits", f"{base}..{tip}")
+        except GitError:
+            git(self.root, "cherry-pick", "--quit")
+            return None
+        return git(self.root, "rev-parse", "HEAD")
+
+
+@contextmanager
+def worktrees(project: Project, owner: str, count: int, links: Sequence[str]) -> Iterator[list[Worktree]]:
+    """Temporary worktrees. They hold nothing that is not in a commit, so each start makes new ones.
+
+    That way an agent that outlived a killed run is left writing to a folder that nobody reads.
+    """
+    common = project.root / git(project.root, "rev-parse", "--git-common-dir")
+    _remove_leftovers(common, owner)
+    parent = Path(tempfile.mkdtemp(prefix="ackit-"))
+    trees = [Worktree(parent / f"ackit-{owner}-{number}", project, links) for number in range(count)]
+    try:
+        for tree in trees:
+            git(project.root, "worktree", "add", "--detach", "--no-checkout", str(tree.root))
+        yield trees
+    finally:
+        _remove_leftovers(common, owner)
+        shutil.rmtree(parent, ignore_errors=True)
+
+
+def _remove_leftovers(common: Path, owner: str) -> None:
+    # `git worktree prune` would also forget the user's worktrees on a drive that is not mounted.
+    for record in common.glob(f"worktrees/ackit-{owner}-*"):
+        if (pointer := record / "gitdir").is_file():
+            tree = Path(pointer.read_text().strip()).parent
+            if tree.name.startswith(f"ackit-{owner}-") and tree.parent.name.startswith("ackit-"):
+                shutil.rmtree(tree.parent, ignore_errors=True)
+        shutil.rmtree(record, ignore_errors=True)
+    for namespace in ("refs", "refs/heads"):
+        for lock in (common / namespace / "ackit" / owner).rglob("*.lock"):
+            lock.unlink(missing_ok=True)

@@ -1,0 +1,212 @@
+"""What a lab run stores: an event log that starts with the run's settings. Every other file is a view of it."""
+
+import secrets
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ackit.budget import Budget
+from ackit.errors import InputError
+from ackit.journal import Event, Journal, Payload, read_events
+from ackit.research.git import Project
+from ackit.research.noise import Comparison, Measurement
+
+FORMAT_VERSION = 1
+Kind = Literal["research", "fix", "conference"]
+KINDS: tuple[Kind, ...] = ("research", "fix", "conference")
+Status = Literal["keep", "discard", "no-op", "crash", "metric-error", "hook-blocked"]
+
+
+class UnusableStart(InputError):
+    """A command fails on the commit that the run starts from."""
+
+
+class Standing(BaseModel):
+    """The best commit so far, which the next change must beat."""
+
+    commit: str = ""
+    measurement: Measurement = Measurement()
+    output: str = ""
+
+
+class Trial(BaseModel):
+    """How a change fared. `output` is the end of what a failing command printed."""
+
+    status: Status
+    note: str = ""
+    output: str = ""
+    guard: Literal["pass", "fail"] | None = None
+    measurement: Measurement = Measurement()
+
+
+class Attempt(Trial):
+    researcher: str = ""
+    round: int = 0
+    iteration: int
+    description: str
+    commit: str = ""
+    findings: str = ""
+    metric_value: float | None = None
+    delta: float | None = None
+    timestamp: str = ""
+
+    @property
+    def is_kept(self) -> bool:
+        return self.status == "keep"
+
+    @property
+    def summary(self) -> str:
+        return f"{self.description} [{self.note}]" if self.note else self.description
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(commit=self.commit, measurement=self.measurement, output=self.output)
+
+
+class Outcome(BaseModel):
+    """The baseline and the best commit, measured afresh once the search is over."""
+
+    best: str
+    result: Comparison
+    holdout: Comparison | None = None
+    holdout_failure: str = ""
+
+    @property
+    def holdout_verdict(self) -> str:
+        if self.holdout_failure:
+            return "The holdout command failed, so the gain is not known to carry over."
+        if not self.holdout:
+            return ""
+        if self.holdout.is_gain():
+            return "The gain carries over to the holdout."
+        return "The holdout shows no gain beyond noise, so the result may be overfitted."
+
+
+@dataclass(frozen=True)
+class Record:
+    """A run's log, read."""
+
+    events: Sequence[Event]
+
+    @property
+    def start(self) -> Payload:
+        return self.events[0].payload
+
+    @property
+    def kind(self) -> str:
+        return self.events[0].event.removesuffix(".started")
+
+    @property
+    def project(self) -> Project:
+        return Project(Path(self.start["project"]), self.start["prefix"])
+
+    @property
+    def namespace(self) -> str:
+        return f"ackit/{self.start['id']}"
+
+    @property
+    def best_branch(self) -> str:
+        return f"{self.namespace}/best"
+
+    @property
+    def settings(self) -> Payload:
+        """Those that the run started with, and the latest of those that a resume may change."""
+        return self.start["settings"] | (self.all("run.adjusted") or [self.start])[-1]["adjustable"]
+
+    @property
+    def baseline(self) -> Standing | None:
+        return next(map(Standing.model_validate, self.all("run.baseline")), None)
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        logged = [Attempt.model_validate(payload) for payload in self.all("researcher.iteration")]
+        return sorted(logged, key=lambda attempt: (attempt.round, attempt.researcher, attempt.iteration))
+
+    def all(self, event: str) -> list[Payload]:
+        return [entry.payload for entry in self.events if entry.event == event]
+
+
+def log_path(folder: Path, kind: Kind) -> Path:
+    return folder / f"{kind}_events.jsonl"
+
+
+def read_record(folder: Path) -> Record | None:
+    """The run in `folder`, if there is one."""
+    for path in (log_path(folder, kind) for kind in KINDS):
+        if path.is_file() and (events := read_events(path)):
+            version = events[0].payload.get("format_version")
+            if version is None:
+                raise InputError(f"{path} was written by another tool. Only `ackit analyze` can read that run.")
+            if version != FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {version}, and this ackit reads version {FORMAT_VERSION}. "
+                    "Use the ackit that wrote it."
+                )
+            return Record(events)
+    return None
+
+
+@contextmanager
+def open_run(
+    folder: Path,
+    kind: Kind,
+    budget: Budget,
+    settings: Mapping[str, Any],
+    adjustable: Collection[str],
+    outputs: Sequence[str],
+    origin: Mapping[str, Any],
+) -> Iterator[Journal]:
+    """Starts or resumes a run. `origin` is logged at the start; only `adjustable` settings may change after it."""
+    fixed = {name: value for name, value in settings.items() if name not in adjustable}
+    free = {name: value for name, value in settings.items() if name in adjustable}
+    if earlier := read_record(folder):
+        _check_same_run(folder, earlier, kind, fixed)
+    elif taken := [name for name in outputs if (folder / name).exists()]:
+        raise InputError(f"{folder / taken[0]} is not from this run and would be overwritten. Choose another --out.")
+    is_ours = not folder.is_dir() or not any(folder.iterdir())
+    with Journal.open(log_path(folder, kind), budget) as journal, _forgetting_false_start(folder, kind):
+        if is_ours:
+            (folder / ".gitignore").write_text("*\n")
+        if not journal.events:
+            identity = f"{datetime.now(UTC):%y%m%d}-{secrets.token_hex(3)}"
+            start = {"format_version": FORMAT_VERSION, "id": identity, "settings": fixed, "adjustable": free}
+            journal.record(f"{kind}.started", **start, **origin)
+        else:
+            journal.progress(f"Resuming after {len(journal.find('researcher.iteration'))} iterations")
+            if Record(journal.events).settings != settings:
+                journal.record("run.adjusted", adjustable=free)
+        yield journal
+
+
+def origin_of(project: Project, base: str) -> Payload:
+    return {"project": str(project.root), "prefix": project.prefix, "base": base}
+
+
+def now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _check_same_run(folder: Path, earlier: Record, kind: Kind, fixed: Mapping[str, Any]) -> None:
+    if earlier.kind != kind:
+        raise InputError(f"{folder} holds a run of `ackit {earlier.kind}`. Choose another --out.")
+    logged = earlier.start["settings"]
+    if changed := sorted(name for name in {*fixed, *logged} if logged.get(name) != fixed.get(name)):
+        raise InputError(
+            f"{folder} holds a run with a different {', '.join(changed)}. "
+            "Repeat that run's settings to resume it, or choose another --out."
+        )
+
+
+@contextmanager
+def _forgetting_false_start(folder: Path, kind: Kind) -> Iterator[None]:
+    """A run whose commands fail on the starting commit did no work, and must not pin the wrong settings."""
+    try:
+        yield
+    except UnusableStart:
+        log_path(folder, kind).unlink()
+        raise
