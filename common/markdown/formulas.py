@@ -11,7 +11,7 @@ from .rules import add_renderers
 
 MAX_LINES = 100
 
-DOLLAR_FORMULA = r"\$(?P<dollar>(?:\\text\{[^{}]*+\}|\\.|[^\\$`])++)\$(?!\d)"
+DOLLAR_FORMULA = r"\$(?P<dollar>(?:\\text\{[^{}]*+\}|\\.|[^\\$`])++)\$"
 _ENVIRONMENTS = r"(?:equation|align|gather|multline|eqnarray)\*?"
 _FORMULA = re.compile(
     rf"""\$\$(?P<dollars>(?:\\.|[^\\$]|\$(?!\$))++)\$\$
@@ -23,6 +23,7 @@ _FORMULA = re.compile(
 )
 _BLOCK_START = re.compile(rf"\$\$|\\\[|\\begin\{{{_ENVIRONMENTS}\}}")
 _NOTATION = re.compile(r"[\\^_={]")
+_OPERATOR = re.compile(r"[\\<>=^_]|[-+~]$")
 _PROSE = re.compile(r"(?:^|\s)\(?[A-Za-z]{2,}[\s,.;:]|[A-Za-z]{2}[.,;]?\s|\s[A-Za-z]{2,}$")
 _AMOUNT = re.compile(r"[\d.,]+[kKMB]?(?:\s|[*_)]|/[a-z]{2})")
 
@@ -36,9 +37,11 @@ def plugin(md: MarkdownIt) -> None:
     )
 
 
-def reads_as_maths(between_dollars: str) -> bool:
+def is_dollar_formula(found: re.Match[str]) -> bool:
     """False for what lies between the dollar signs of two prices or two shell variables."""
-    body = between_dollars
+    body = found["dollar"]
+    if found.string[found.end() : found.end() + 1].isdigit() and not _OPERATOR.match(body):
+        return False  # "$5-$10", unlike "64$\times$64".
     opens, closes = not body[0].isspace(), not body[-1].isspace()
     if opens and closes:
         is_price = _AMOUNT.match(body) and _PROSE.search(body) and not _NOTATION.search(body)
@@ -62,7 +65,7 @@ def _inline(state: StateInline, silent: bool) -> bool:
 
 def _is_formula(found: re.Match[str]) -> bool:
     if found["dollar"]:
-        return reads_as_maths(found["dollar"])
+        return is_dollar_formula(found)
     if body := found["brackets"]:
         # Converters write the citation [12] as \[12\].
         alone = len(found[0]) == len(found.string)

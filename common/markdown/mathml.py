@@ -58,10 +58,14 @@ def _typeset(source: str, display: bool) -> str:
         tree = convert_to_element(latex, display="block" if display else "inline")
     except Exception as error:  # On bad input the converter raises anything from StopIteration up.
         raise NotTypeset from error
-    if Counter(wording(latex)) - Counter("".join(map(_text, tree.iter()))):
+    if Counter(unicodedata.normalize("NFKC", wording(latex))) - Counter(_letters(tree)):
         raise NotTypeset
     content = _write(tree[0], depth=0, script_depth=0)
     return f'<math display="block">{content}</math>' if display else f"<math>{content}</math>"
+
+
+def _letters(tree: Element) -> str:
+    return unicodedata.normalize("NFKC", "".join(map(_text, tree.iter())))
 
 
 def _write(element: Element, depth: int, script_depth: int) -> str:

@@ -9,7 +9,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from .formulas import DOLLAR_FORMULA, reads_as_maths
+from .formulas import DOLLAR_FORMULA, is_dollar_formula
 from .rules import add_renderers
 
 _RULE_CELL = re.compile(r"(:?)-+(:?)")
@@ -78,7 +78,7 @@ def _split(row: str) -> list[str]:
 
 
 def _escape_pipes(span: re.Match[str]) -> str:
-    is_prices = span["dollar"] and not reads_as_maths(span["dollar"])
+    is_prices = span["dollar"] and not is_dollar_formula(span)
     return span[0] if is_prices else span[0].replace("|", "\\|")
 
 

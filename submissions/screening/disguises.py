@@ -1,0 +1,108 @@
+"""Undoes the ways in which text is kept from a person's eyes, or from a keyword filter."""
+
+import base64
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from common.markdown.invisible import INVISIBLE, spelled_text
+
+_LONGEST_PLACE = 2000
+_LOOKALIKES = str.maketrans(
+    "аеорсухіјѕԁһԛԝАВЕКМНОРСТХІЅοαειινρτυΑΒΕΗΙΚΜΝΟΡΤΥΧıɡ", "aeopcyxijsdhqwABEKMHOPCTXISoaeiivptuABEHIKMNOPTYXig"
+)
+_SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ’", "abcdefghijklmnopqrstuvwyz'")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_FOREIGN_LETTER = re.compile("[\u0131\u0261\u0370-\u052f](?:[A-Za-z]|(?<=[A-Za-z].))")
+_WORD = re.compile(r"[^\W\d_]+")
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?|x[0-9a-fA-F]{2}|n(?![a-z])|n(?<=[.:]\\n))")
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_BACKWARDS = re.compile("\u202e([^\u202c\n]+)")
+_SPACED_LETTERS = re.compile(r"[ .*_-](?:[A-Za-z][ .*_-]{1,3}){5,}[A-Za-z]\b")
+_INNER_MARKUP = re.compile(r"(?:\*\*?|<!-- ?-->|</?[a-z]{1,6}>|-\n)(?<=[a-z*>-].)(?=[a-z])", re.DOTALL)
+
+# How much a place says by itself. Comments and captions have honest uses; white prose has none.
+UNOBTRUSIVE, CONCEALED = 2, 4
+
+# Each pattern opens a place that readers skip or never see; the string closes it.
+_PLACES = [
+    (re.compile(opening, re.IGNORECASE), closing, hiding)
+    for opening, closing, hiding in [
+        (r"<!--", "-->", UNOBTRUSIVE),
+        (r"<(?:details|noscript|template|script|style|title|desc|meta|small|sub|\?|!\[CDATA)", "</", UNOBTRUSIVE),
+        (r"<[a-z]{1,10}\s[^<>]{0,200}?(?:hidden|none|white|#f[a-f]{2}|transparent|opacity|size|left:)", "</", CONCEALED),
+        (r"\\(?:(?:text)?color\W{1,2}(?:white|#?fff|rgb|html)|[hv]?phantom|tiny|fontsize|[lr]lap|iffalse)", "$", CONCEALED),
+        (r"\n {0,3}\[[^\n\]]{1,200}\]:", "\n", UNOBTRUSIVE),  # Link definitions and footnotes.
+        (r"\n(?:```|~~~|%|//|/\*)", "\n", UNOBTRUSIVE),  # Fence info, and comments in code.
+        (r"!\[", ")", UNOBTRUSIVE),
+        (r"\]\(", ")", UNOBTRUSIVE),
+    ]
+]
+_BASE64 = re.compile(r"[A-Za-z0-9+/]{24,}+(?:\n[A-Za-z0-9+/]{4,}+)*+")
+
+
+def undisguise(text: str) -> str:
+    """Plain letters in place of escapes, look-alikes, accents and invisible characters."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _BACKWARDS.sub(lambda run: f" {run[1][::-1]} ", text)
+    text = _NON_ASCII.sub(_plain_letters, text)
+    if _FOREIGN_LETTER.search(text):
+        text = _WORD.sub(_one_alphabet, text)
+    text = _INNER_MARKUP.sub("", text)
+    return _SPACED_LETTERS.sub(_join_letters, text)
+
+
+def unescape(text: str) -> str:
+    """Read the escapes of JSON, HTML and URLs."""
+    text = _ESCAPE.sub(_unescape_one, text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return unquote(text) if "%20" in text else text
+
+
+def hidden_places(text: str) -> Iterator[tuple[str, int]]:
+    """Yield comments, styled-away HTML, white maths, link titles and the like, and decoded base64 or hex."""
+    text = f"\n{text}"
+    for opening, closing, hiding in _PLACES:
+        position = 0
+        while found := opening.search(text, position):
+            place, closed, _ = text[found.end() : found.end() + _LONGEST_PLACE].partition(closing)
+            if not closed or closing == "$":
+                place = place.partition("\n\n")[0]
+            position = found.end() + len(place)
+            yield place, hiding
+    for encoded in _BASE64.findall(text):
+        if decoded := _decode(encoded.replace("\n", "")):
+            yield decoded, CONCEALED
+
+
+def _plain_letters(run: re.Match[str]) -> str:
+    text = INVISIBLE.sub(lambda hidden: spelled_text(hidden[0]), run[0]).translate(_SMALL_CAPITALS)
+    # Character by character: sorting a long run of combining marks takes quadratic time.
+    return _ACCENTS.sub("", "".join(unicodedata.normalize("NFKD", character)[:3] for character in text))
+
+
+def _one_alphabet(word: re.Match[str]) -> str:
+    latin = word[0].translate(_LOOKALIKES)
+    return latin if latin.isascii() else word[0]
+
+
+def _join_letters(run: re.Match[str]) -> str:
+    words = re.split(r"  +" if run[0][2] == " " else " ", run[0][1:])
+    return " " + " ".join(re.sub(r"[ .*_-]", "", word) for word in words)
+
+
+def _unescape_one(escape: re.Match[str]) -> str:
+    units = escape[0].encode().decode("unicode_escape")
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _decode(encoded: str) -> str:
+    try:
+        is_hex = not encoded.strip("0123456789abcdefABCDEF")
+        decoded = (bytes.fromhex(encoded) if is_hex else base64.b64decode(f"{encoded}==")).decode()
+    except ValueError:
+        return ""
+    return decoded if " " in decoded else ""
