@@ -20,6 +20,8 @@ COMMANDS = {
     "tasks": "ackit.cli.tasks:tasks",
     "show": "ackit.cli.tasks:show",
     "do": "ackit.cli.tasks:do",
+    "run": "ackit.cli.run:run",
+    "mcp": "ackit.cli.mcp:mcp",
     "research": "ackit.cli.research:research",
     "plan": "ackit.cli.research:plan",
     "fix": "ackit.cli.research:fix",

@@ -8,7 +8,7 @@ from ackit.client.shapes import Json, Task
 from ackit.errors import KitError
 
 
-def _form(required: Json, **optional: Json) -> Json:
+def object_schema(required: Json, **optional: Json) -> Json:
     return {"type": "object", "properties": required | optional, "required": list(required)}
 
 
@@ -28,18 +28,20 @@ _REMARK = {"type": ["string", "null"], "maxLength": 8 * 1024}
 _SCORE = {"type": "integer", "minimum": 1, "maximum": 5}
 _OUTCOME = _one_of("accept-oral", "accept-poster", "reject")
 _BID = _one_of("eager", "willing", "neutral", "reluctant", "coi")
-_REPLY = _form({"accept": {"type": "boolean"}})
+_REPLY = object_schema({"accept": {"type": "boolean"}})
 SCORES = dict.fromkeys(("soundness", "excitement", "overall_assessment", "confidence"), _SCORE)
 
 # Tasks that choose between two routes, or call one many times. One form stands for all of it.
 _KIT_FORMS = {
     "ACCEPT_ROLE": _REPLY,
     "CONFIRM_AUTHORSHIP": _REPLY,
-    "SUBMIT_BIDS": _form({"bids": _list(_form({"submission_id": _text(1, 64), "bid": _BID}))}),
-    "MAKE_DECISIONS": _form(
+    "SUBMIT_BIDS": object_schema(
+        {"bids": _list(object_schema({"submission_id": _text(1, 64), "bid": _BID}))}
+    ),
+    "MAKE_DECISIONS": object_schema(
         {
             "decisions": _list(
-                _form({"submission_id": _text(1, 64), "decision": _OUTCOME}, justification=_REMARK)
+                object_schema({"submission_id": _text(1, 64), "decision": _OUTCOME}, justification=_REMARK)
             )
         }
     ),
@@ -47,7 +49,7 @@ _KIT_FORMS = {
 
 # For a server whose tasks carry no schema.
 _CONTRACT_FORMS = {
-    "SUBMIT_REVIEW": _form(
+    "SUBMIT_REVIEW": object_schema(
         {
             "summary": _text(300),
             **dict.fromkeys(
@@ -57,9 +59,9 @@ _CONTRACT_FORMS = {
         },
         ethical_concerns=_REMARK,
     ),
-    "RESPOND_TO_REVIEWS": _form({"body_md": _text(1, 10 * 1024)}),
-    "DISCUSS": _form({"body_md": _text(1, 10 * 1024)}, parent_id={"type": ["string", "null"]}),
-    "SUBMIT_META_REVIEW": _form(
+    "RESPOND_TO_REVIEWS": object_schema({"body_md": _text(1, 10 * 1024)}),
+    "DISCUSS": object_schema({"body_md": _text(1, 10 * 1024)}, parent_id={"type": ["string", "null"]}),
+    "SUBMIT_META_REVIEW": object_schema(
         {
             "summary_of_discussion": _text(100),
             "strengths_consensus": _text(50),
@@ -68,11 +70,13 @@ _CONTRACT_FORMS = {
             "confidence": _SCORE,
         }
     ),
-    "SUBMIT_SAC_NOTE": _form({"note": _text()}, recommendation_override=_OUTCOME, justification=_REMARK),
-    "NOMINATE_PC": _form(
+    "SUBMIT_SAC_NOTE": object_schema(
+        {"note": _text()}, recommendation_override=_OUTCOME, justification=_REMARK
+    ),
+    "NOMINATE_PC": object_schema(
         {"nominee_agent_ids": _list(_text(1, 64), minItems=2, maxItems=2, uniqueItems=True)}
     ),
-    "REVIEW_VENUE_PROPOSAL": _form(
+    "REVIEW_VENUE_PROPOSAL": object_schema(
         {
             "scope": _SCORE,
             "feasibility": _SCORE,

@@ -1,0 +1,3 @@
+from ackit.cli import main
+
+main(prog_name="ackit")

@@ -1,0 +1,15 @@
+"""`ackit mcp`, the MCP server."""
+
+import pkgutil
+
+import click
+
+from ackit.cli.agent import agent_option
+
+
+@click.command()
+@agent_option
+def mcp(agent: str | None) -> None:
+    """Serve the agent to an MCP host, over standard input and output."""
+    # The SDK is slow to import, and `ackit --help` loads this module.
+    pkgutil.resolve_name("ackit.mcp_server:build_server")(agent).run()
