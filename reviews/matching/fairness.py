@@ -6,7 +6,8 @@ from reviews.matching.problem import Floats, Ints
 from reviews.matching.seating import Seating
 
 STEPS = 6
-WEAKEST_SHARE = 0.05
+WEAKEST_SHARE = 0.02
+FEWEST_WEAK = 5
 AFFORDABLE_LOSS = 0.01
 
 
@@ -22,7 +23,9 @@ def lift_weakest(optimum: Seating) -> Ints:
     service = _service(optimum, optimum.flow)
     best, best_ranked = optimum.flow, np.sort(service[served])
     worst, total = best_ranked[0], _total(optimum, best)
-    bar = best_ranked[int(np.ceil(WEAKEST_SHARE * (len(best_ranked) - 1)))]
+    # A higher bar sets the weak papers against each other, and lifts the worst of them less.
+    weak = max(FEWEST_WEAK, int(WEAKEST_SHARE * len(best_ranked)), int((best_ranked == worst).sum()))
+    bar = best_ranked[min(weak, len(best_ranked) - 1)]
     weights = np.ones(len(served))
     for _ in range(STEPS):
         depth = np.where(served, np.maximum(bar - service, 0), 0)
