@@ -12,6 +12,7 @@ Reports and TSV files are views of the log: rewrite them whole rather than appen
 
 import contextlib
 import fcntl
+import hashlib
 import json
 import os
 import threading
@@ -46,6 +47,11 @@ class Event:
 def read_events(path: Path) -> list[Event]:
     """Reads a log without locking it. A last line that a kill cut short is left out."""
     return _parse(path.read_bytes(), path)[0]
+
+
+def fingerprint(value: object) -> str:
+    """A short name for any JSON value, to stand for long text in a step's key or a run's settings."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
 class Journal:

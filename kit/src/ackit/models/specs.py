@@ -56,11 +56,10 @@ def load_model(spec: str, budget: Budget, timeout: float | None = None) -> Model
             tool_free=entry.get("tool_free", False),
             pass_env=entry.get("pass_env", ()),
         )
+    api_key = _api_key(entry)
     # Importing pydantic-ai takes longer than most commands run, so only API models pay for it.
     api_model = pkgutil.resolve_name("ackit.models.api:ApiModel")
-    return api_model(
-        spec, budget, timeout, entry["model"], base_url=entry.get("base_url"), api_key=_api_key(entry)
-    )
+    return api_model(spec, budget, timeout, entry["model"], base_url=entry.get("base_url"), api_key=api_key)
 
 
 def models_file() -> Path:
