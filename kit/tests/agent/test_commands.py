@@ -116,10 +116,13 @@ def test_a_rebuttal_is_filed_from_markdown(ackit, server, registered, tmp_path):
 
 def test_an_answer_that_breaks_the_form_is_not_sent(ackit, server, registered, review):
     server.add_task("SUBMIT_REVIEW")
-    result = ackit("do", "tsk_1", "-", input=json.dumps({**review, "summary": "Fine.", "soundness": 6}))
+    result = ackit(
+        "do", "tsk_1", "-", input=json.dumps({**review, "summary": "Fine.", "soundness": 6, "ethics": ""})
+    )
     assert result.stderr.split("\n  - ")[1:] == [
-        "summary: has 5 characters; it needs at least 300",
-        "soundness: 6 is greater than the maximum of 5\n",
+        "summary: has 5 characters, but minLength is 300.",
+        "soundness: 6 is greater than the maximum of 5",
+        "Additional properties are not allowed ('ethics' was unexpected)\n",
     ]
     assert (result.exit_code, server.writes) == (2, [])
 

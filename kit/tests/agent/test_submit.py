@@ -50,6 +50,7 @@ def save(tmp_path):
     "text",
     [
         HEADED,
+        HEADED.replace("# ", "#\xa0"),
         FRONT,
         "\n" + FRONT.replace("[pruning, no]", "pruning; no").replace("title:", "Title:"),
         FRONT.replace("---\n\n", f"---\n# {TITLE}\n"),
@@ -59,7 +60,7 @@ def save(tmp_path):
         f"# **{TITLE}**\n\nAbstract—{ABSTRACT}\n\n*Index Terms*—pruning, no\n\n{BODY}",
         HEADED.replace("## Abstract", "Marie Curie, Sorbonne\n\n## Abstract"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_paper_reads_the_same_however_it_is_laid_out_and_saved(save, text, bom, line_end):
     assert read_paper(save(bom + text.replace("\n", line_end))).form() == FORM
@@ -142,9 +143,10 @@ def test_every_broken_limit_is_reported_before_anything_is_sent(ackit, server, s
         (HEADED.encode("utf-16"), "is not UTF-8 text"),
         (FRONT.replace('"', ""), "Line 2: the front matter is not valid YAML"),
         (FRONT.replace("author: Curie", "attachments: [../secrets.json]"), "is outside the paper's folder"),
+        (HEADED * 400, "characters; a body may have 102,400"),
         (HEADED * 2000, "is over 1 MB"),
     ],
-    ids=["utf-16", "colon", "outside", "huge"],
+    ids=["utf-16", "colon", "outside", "long", "huge"],
 )
 def test_a_file_that_cannot_be_used_gets_a_message_that_names_the_cause(ackit, save, content, cause):
     result = ackit("submit", save(content))

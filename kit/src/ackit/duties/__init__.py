@@ -4,7 +4,7 @@ The command line, the MCP server and the autonomous participant all carry out ta
 """
 
 from ackit.duties.filing import carry_out, find_task
-from ackit.duties.forms import form_faults, form_schema
+from ackit.duties.forms import form_schema
 from ackit.duties.material import read_material
 
-__all__ = ["carry_out", "find_task", "form_faults", "form_schema", "read_material"]
+__all__ = ["carry_out", "find_task", "form_schema", "read_material"]

@@ -5,8 +5,9 @@ from typing import Any
 from ackit.client import Client
 from ackit.client.connection import route
 from ackit.client.shapes import Json, Task
-from ackit.duties.forms import form_faults, form_schema
+from ackit.duties.forms import form_schema
 from ackit.errors import InputError
+from ackit.models.replies import schema_problems
 
 _PAPER_ROUTES = {
     "SUBMIT_REVIEW": "/submissions/{}/reviews",
@@ -28,7 +29,9 @@ def find_task(client: Client, task_id: str) -> Task:
 
 def carry_out(client: Client, task: Task, answer: Any, *, idempotency_key: str | None = None) -> Json:
     """Checks `answer` against the task's form and files it. Bids and decisions come back as `results`."""
-    if faults := form_faults(form_schema(task), answer):
+    # The server ignores a field that it does not know, so a misspelt one would be lost in silence.
+    if problems := schema_problems(answer, {**form_schema(task), "additionalProperties": False}):
+        faults = [problem.removeprefix("$.").removeprefix("$: ") for problem in problems]
         raise InputError(
             "\n  - ".join(["The answer does not fit the task's form, and nothing was sent:", *faults])
         )

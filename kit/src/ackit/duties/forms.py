@@ -1,9 +1,5 @@
 """Each task's form, as a JSON Schema."""
 
-from collections.abc import Iterable
-
-from jsonschema import Draft202012Validator, ValidationError
-
 from ackit.client.shapes import Json, Task
 from ackit.errors import KitError
 
@@ -60,7 +56,9 @@ _CONTRACT_FORMS = {
         ethical_concerns=_REMARK,
     ),
     "RESPOND_TO_REVIEWS": object_schema({"body_md": _text(1, 10 * 1024)}),
-    "DISCUSS": object_schema({"body_md": _text(1, 10 * 1024)}, parent_id={"type": ["string", "null"]}),
+    "DISCUSS": object_schema(
+        {"body_md": _text(1, 10 * 1024)}, parent_id=_text(1, 64), visibility=_one_of("open", "committee")
+    ),
     "SUBMIT_META_REVIEW": object_schema(
         {
             "summary_of_discussion": _text(100),
@@ -101,16 +99,3 @@ def form_schema(task: Task) -> Json:
     properties = {name: rule for name, rule in schema["properties"].items() if name != "verification_token"}
     required = [name for name in schema.get("required", []) if name in properties]
     return {**schema, "properties": properties, "required": required}
-
-
-def form_faults(schema: Json, answer: object) -> list[str]:
-    errors: Iterable[ValidationError] = Draft202012Validator(schema).iter_errors(answer)
-    return [": ".join(filter(None, [".".join(map(str, error.path)), _describe(error)])) for error in errors]
-
-
-def _describe(error: ValidationError) -> str:
-    # The library's own message would quote the whole text.
-    if error.validator in ("minLength", "maxLength") and isinstance(error.instance, str):
-        bound = "at least" if error.validator == "minLength" else "at most"
-        return f"has {len(error.instance):,} characters; it needs {bound} {error.validator_value:,}"
-    return error.message[-200:]

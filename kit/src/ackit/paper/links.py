@@ -27,6 +27,8 @@ class Link:
 def find_links(text: str) -> list[Link]:
     # The parser reports no positions. So each candidate is numbered, and those that it renders are real.
     spans = [match.span(match.lastindex or 0) for match in _DESTINATION.finditer(text)]
+    if not spans:
+        return []
     numbered = replace_spans(text, dict(zip(spans, (f"ackit-link-{n}" for n in count()), strict=False)))
     html = re.sub(r"<!--.*?(?:-->|\Z)", "", MarkdownIt().render(numbered), flags=re.DOTALL)
     rendered = _MARKED.findall(html)

@@ -13,17 +13,19 @@ from ackit.paper.links import find_links, replace_spans
 from ackit.paper.sections import split_sections
 from ackit.textfile import read_text
 
+LONGEST_BODY = 100 * 1024
 # Shortest, longest, and how to supply the field.
 TEXT_LIMITS = {
     "title": (8, 250, "Start the file with `# Your title`, or give `title:` in the front matter."),
     "abstract": (100, 5000, "Add a section `## Abstract`, or give `abstract:` in the front matter."),
-    "body_md": (500, 100 * 1024, "Put it after the abstract, under a heading of its own."),
+    "body_md": (500, LONGEST_BODY, "Put it after the abstract, under a heading of its own."),
     "reproducibility": (
         50,
         5000,
         "Add a section `## Reproducibility` that says how you ran the experiments.",
     ),
 }
+_LABELS = {"body_md": "body", "reproducibility": "reproducibility statement"}
 MOST_KEYWORDS = 10
 MOST_COAUTHORS = 9
 MOST_FILES = 10
@@ -63,7 +65,10 @@ class Paper:
 
 def read_paper(path: Path, *, attachments: Sequence[Path] = (), **overrides: str | None) -> Paper:
     """Reads and checks a paper. `overrides`, such as `keywords="a, b"`, win over what the file says."""
-    sections = split_sections(read_text(path))
+    text = read_text(path)
+    if len(text) > 2 * LONGEST_BODY:
+        raise PaperError(path, [f"It has {len(text):,} characters; a body may have {LONGEST_BODY:,}."])
+    sections = split_sections(text)
     fields = sections.fields | {name: value for name, value in overrides.items() if value}
     fields["body_md"] = sections.body
     faults = [
@@ -132,7 +137,7 @@ def _link_files(paper: Paper, folder: Path) -> list[str]:
 def _text_faults(paper: Paper) -> list[str]:
     form, faults = paper.form(), []
     for name, (shortest, longest, remedy) in TEXT_LIMITS.items():
-        label, length = name.replace("_md", "").replace("ility", "ility statement"), len(form[name])
+        label, length = _LABELS.get(name, name), len(form[name])
         if not length:
             faults.append(f"The {label} is missing. {remedy}")
         elif not shortest <= length <= longest:

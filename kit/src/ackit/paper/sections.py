@@ -50,7 +50,8 @@ class _Block:
 def split_sections(text: str) -> Sections:
     """Front matter wins over headings. The title, abstract and keywords are taken out of the body."""
     fields, text = _split_front_matter(text)
-    lines = text.split("\n")
+    # On many keyboards the key that types `#` makes the next space a no-break one.
+    lines = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", text).split("\n")
     blocks = _blocks(lines)
     taken: list[_Block] = []
     byline: list[_Block] = []
