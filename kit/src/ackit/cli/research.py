@@ -38,7 +38,10 @@ _SETTINGS = {
     "reviewer": ("MODEL", "Challenges each claim, and writes the synthesis."),
     "iterations": ("N", "Stop after this many iterations in all."),
     "plateau": ("N|off", "Stop after this many without a gain.  [default: 15, unless --iterations is given]"),
-    "noise_runs": ("N", "The most runs of each commit in a comparison. 1 trusts a single run."),
+    "noise_runs": (
+        "N",
+        "Runs of the baseline. 1 keeps a change on a single run; over 5 finds smaller gains.  [default: 5]",
+    ),
     "min_delta": ("NUMBER", "Keep only gains larger than this."),
     "timeout": ("TIME", "Time limit of each measuring command.  [default: 10m]"),
     "agent_timeout": ("TIME", "Time limit of each call to the agent.  [default: 30m]"),
@@ -61,7 +64,9 @@ def setting_options(*names: str) -> Callable[[Callable[..., Any]], Callable[...,
 
 
 def given(flags: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: ", ".join(value) if name in _REPEATABLE else value for name, value in flags.items() if value}
+    return {
+        name: ", ".join(value) if name in _REPEATABLE else value for name, value in flags.items() if value
+    }
 
 
 @contextmanager
@@ -97,8 +102,12 @@ def research(config_file: Path | None, out: Path | None, **flags: Any) -> None:
 @click.command()
 @setting_options(*ResearchConfig.model_fields)
 @click.option("--model", metavar="MODEL", help="Have this model propose the settings that are not given.")
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default="research.txt", show_default=True)
-@click.option("--yes", "-y", is_flag=True, help="Run proposed commands, and replace the file, without asking.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default="research.txt", show_default=True
+)
+@click.option(
+    "--yes", "-y", is_flag=True, help="Run proposed commands, and replace the file, without asking."
+)
 def plan(model: str | None, out: Path, yes: bool, **flags: Any) -> None:
     """Try a research run's settings, and write them to a config file."""
     if out.exists() and not yes:
@@ -119,15 +128,21 @@ def plan(model: str | None, out: Path, yes: bool, **flags: Any) -> None:
         out.write_text(config_text(config), encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from None
-    emit(None, f"Start with: ackit research {shlex.quote(str(out))}{'' if config.agent else ' --agent AGENT'}")
+    emit(
+        None, f"Start with: ackit research {shlex.quote(str(out))}{'' if config.agent else ' --agent AGENT'}"
+    )
 
 
 @click.command()
 @click.option("--target", "checks", metavar="COMMAND", multiple=True, help="A failing check. Repeatable.")
 @click.option(
-    "--category", type=click.Choice(["build", "test", "type", "lint"]), help="Look only for checks of this kind."
+    "--category",
+    type=click.Choice(["build", "test", "type", "lint"]),
+    help="Look only for checks of this kind.",
 )
-@setting_options("scope", "guard", "agent", "iterations", "timeout", "agent_timeout", "time_budget", "token_budget", "link")
+@setting_options(
+    "scope", "guard", "agent", "iterations", "timeout", "agent_timeout", "time_budget", "token_budget", "link"
+)
 @out_option
 @json_option
 def fix(checks: tuple[str, ...], category: str | None, out: Path | None, **flags: Any) -> None:
@@ -137,9 +152,13 @@ def fix(checks: tuple[str, ...], category: str | None, out: Path | None, **flags
     the checks' settings may change. Exits with 1 if failures remain after 20 iterations, or --iterations.
     """
     defaults = {"goal": "Make the checks pass.", "metric": "failures", "direction": "lower", "target": "0"}
-    values = defaults | {"scope": fixing.DEFAULT_SCOPE, "iterations": 20} | _stored(out) | given(flags)
+    values: dict[str, Any] = (
+        defaults | {"scope": fixing.DEFAULT_SCOPE, "iterations": 20} | _stored(out) | given(flags)
+    )
     found = list(checks) or values.get("checks") or fixing.detect_checks(Project.at(Path.cwd()), category)
-    config = fields.validate(fixing.FixConfig, values | {"checks": found, "verify": "; ".join(found)}, "The settings")
+    config = fields.validate(
+        fixing.FixConfig, values | {"checks": found, "verify": "; ".join(found)}, "The settings"
+    )
     click.echo(f"Checks: {config.verify}", err=True)
     if _run(config, out, Preset("fix", fixing.CheckBench, fixing.steer)):
         raise SystemExit(ExitCode.FAILED)

@@ -14,7 +14,12 @@ _LONGEST_DESCRIPTION = 200
 
 
 def object_schema(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
 
 
 TEXT = {"type": "string"}

@@ -16,7 +16,10 @@ from ackit.research.git import Worktree
 from ackit.research.noise import Comparison, Measurement, figure, noise_margin
 from ackit.research.record import Outcome, Standing, Status, Trial, UnusableStart
 
-_NUMBER_LINE = re.compile(r"(?:[^:=]{1,80}[:=]\s*)?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s?%?", re.IGNORECASE)
+_NUMBER_LINE = re.compile(
+    r"(?:[^:=]{1,80}[:=]\s*)?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s?%?", re.IGNORECASE
+)
+_THOROUGH_RUNS = 5
 _KEPT_LINES = 100
 _KEPT_CHARACTERS = 8000
 
@@ -36,8 +39,13 @@ class Bench:
         # Commands run one at a time, or researchers would disturb each other's timings.
         self._lock = threading.Lock()
 
+    @property
+    def thorough_runs(self) -> int:
+        """A search may trust a single run, but what is shared or reported is always tested for noise."""
+        return max(self.experiment.noise_runs, _THOROUGH_RUNS)
+
     def baseline(self, commit: str, runs: int) -> Standing:
-        """Tries every command on the starting commit, so that a broken one is found before anything is spent."""
+        """Tries every command on the starting commit, to find a broken one before anything is spent."""
         try:
             measurement = self.measure(self.experiment.verify, commit, seeds("baseline", runs))
             if self.experiment.holdout:
@@ -55,7 +63,7 @@ class Bench:
             measurement = self.measure(experiment.verify, commit, seeds(f"screen {salt}", 1))
             gain, noise = experiment.gain(best.measurement.mean, measurement.mean), 0.0
             if gain > experiment.min_delta and experiment.noise_runs > 1:
-                comparison = self.compare(experiment.verify, best, commit, salt, experiment.noise_runs)
+                comparison = self.compare(experiment.verify, best, commit, salt)
                 measurement, gain, noise = comparison.after, comparison.gain, comparison.noise
                 if not comparison.is_gain():
                     note = f"within the noise of ±{figure(noise)}"
@@ -79,11 +87,11 @@ class Bench:
         return Trial(status="discard", guard="fail", note=f"the guard {ending(done)}", output=tail(done))
 
     def compare(
-        self, command: str, before: Standing, after: str, salt: str, runs: int, *, stop_early: bool = True
+        self, command: str, before: Standing, after: str, salt: str, *, stop_early: bool = True
     ) -> Comparison:
         """Measures two commits in turns, so that a machine that slows down favours neither."""
         old, new = Measurement(), Measurement()
-        for count, seed in enumerate(seeds(salt, runs), 1):
+        for count, seed in enumerate(seeds(salt, self.thorough_runs), 1):
             for commit, side in ((before.commit, old), (after, new))[:: 1 if count % 2 else -1]:
                 side.values += self.measure(command, commit, [seed]).values
                 side.seeds.append(seed)
@@ -94,14 +102,14 @@ class Bench:
                 break
         return Comparison(before=old, after=new, gain=gain, noise=noise)
 
-    def outcome(self, baseline: Standing, best: str, runs: int) -> Outcome:
+    def outcome(self, baseline: Standing, best: str) -> Outcome:
         """The search chose what happened to score well, so the reported result is measured anew."""
-        result = self.compare(self.experiment.verify, baseline, best, "outcome", runs, stop_early=False)
+        result = self.compare(self.experiment.verify, baseline, best, "outcome", stop_early=False)
         if not self.experiment.holdout:
             return Outcome(best=best, result=result)
         start = Standing(commit=baseline.commit)
         try:
-            holdout = self.compare(self.experiment.holdout, start, best, "outcome", runs, stop_early=False)
+            holdout = self.compare(self.experiment.holdout, start, best, "outcome", stop_early=False)
         except Failure as failure:
             return Outcome(best=best, result=result, holdout_failure=str(failure))
         return Outcome(best=best, result=result, holdout=holdout)
@@ -117,7 +125,9 @@ class Bench:
         with self._lock:
             # Each time, so that no run can leave an edited evaluator or a cached answer for the next.
             self.tree.restore(commit)
-            return run_command(command, timeout=self.experiment.timeout, cwd=self.tree.folder, env=environment)
+            return run_command(
+                command, timeout=self.experiment.timeout, cwd=self.tree.folder, env=environment
+            )
 
 
 def seeds(salt: str, count: int) -> list[int]:
@@ -134,8 +144,12 @@ def tail(done: Finished) -> str:
 
 
 def unusable_start(trial: Trial) -> UnusableStart:
-    hint = "Commands run in a fresh checkout of the last commit. Use --link for files that git does not track."
-    return UnusableStart("\n".join(filter(None, [f"On the starting commit, {trial.note}.", trial.output, hint])))
+    hint = (
+        "Commands run in a fresh checkout of the last commit. Use --link for files that git does not track."
+    )
+    return UnusableStart(
+        "\n".join(filter(None, [f"On the starting commit, {trial.note}.", trial.output, hint]))
+    )
 
 
 def _metric(command: str, done: Finished) -> float:
@@ -152,4 +166,6 @@ def _metric(command: str, done: Finished) -> float:
     with suppress(ValueError):
         if isfinite(number := float(str(value))):
             return number
-    raise Failure("metric-error", f"the last line that `{command}` printed is not one plain number", tail(done))
+    raise Failure(
+        "metric-error", f"the last line that `{command}` printed is not one plain number", tail(done)
+    )

@@ -66,7 +66,9 @@ def _draw_axes(
     low, high = low - margin, high + margin
 
     def place(attempt: float, value: float) -> tuple[float, float]:
-        return _LEFT + attempt / attempts * (_RIGHT - _LEFT), _BOTTOM - (value - low) / (high - low) * (_BOTTOM - _TOP)
+        return _LEFT + attempt / attempts * (_RIGHT - _LEFT), _BOTTOM - (value - low) / (high - low) * (
+            _BOTTOM - _TOP
+        )
 
     for value in _ticks(low, high):
         height = place(0, value)[1]

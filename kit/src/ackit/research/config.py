@@ -67,7 +67,9 @@ class Experiment(BaseModel):
 
     @property
     def metric_name(self) -> str:
-        return re.sub(r"[\s,]*\(?\b(higher|lower)[ _]is[ _]better\)?", "", self.metric, flags=re.I) or "metric"
+        return (
+            re.sub(r"[\s,]*\(?\b(higher|lower)[ _]is[ _]better\)?", "", self.metric, flags=re.I) or "metric"
+        )
 
     def gain(self, before: float, after: float) -> float:
         return after - before if self.direction == "higher" else before - after
@@ -102,7 +104,9 @@ def read_config(path: Path) -> dict[str, str]:
         if name and line[0].isspace() and key not in ResearchConfig.model_fields:
             values[name] = f"{values[name]}\n{line.strip()}".strip()
         elif not field:
-            raise InputError(f"{path}, line {number}: expected `Name: value`. Indent a line to continue a value.")
+            raise InputError(
+                f"{path}, line {number}: expected `Name: value`. Indent a line to continue a value."
+            )
         elif key in values:
             raise InputError(f"{path}, line {number}: {fields.label(key)} is given twice.")
         else:
@@ -117,7 +121,9 @@ def config_text(config: ResearchConfig) -> str:
     for name, value in config:
         if name == "direction" or name in config.model_fields_set:
             if isinstance(value, list):
-                value = ", ".join(f"`{pattern}`" if re.search(r"[\s,;]", pattern) else pattern for pattern in value)
+                value = ", ".join(
+                    f"`{pattern}`" if re.search(r"[\s,;]", pattern) else pattern for pattern in value
+                )
             text = "off" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
             lines.append(f"{fields.label(name)}: " + text.replace("\n", "\n  ") + "\n")
     return "".join(lines)

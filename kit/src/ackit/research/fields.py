@@ -44,7 +44,9 @@ def _number(text: str) -> float | None:
     text = text.lstrip("`*~")
     if _UNBOUNDED.match(text):
         return None
-    match = re.match(rf"({_NUMBER})(?:\s?(k|m|million)\b)?(?![%a-z]|\s?[-–%]\s?\d| \d|\s%)", text, re.IGNORECASE)
+    match = re.match(
+        rf"({_NUMBER})(?:\s?(k|m|million)\b)?(?![%a-z]|\s?[-–%]\s?\d| \d|\s%)", text, re.IGNORECASE
+    )
     if not match:
         raise ValueError(f"`{text}` is not a plain number")
     return float(match[1].replace(",", "")) * {"k": 1e3, "m": 1e6, "": 1}[(match[2] or "")[:1].lower()]
@@ -52,7 +54,11 @@ def _number(text: str) -> float | None:
 
 def _seconds(text: str) -> float | None:
     try:
-        return None if _UNBOUNDED.match(text) else parse_duration(re.split(r"[(#;]|\s[-–—]", text)[0].strip("`*~ ."))
+        return (
+            None
+            if _UNBOUNDED.match(text)
+            else parse_duration(re.split(r"[(#;]|\s[-–—]", text)[0].strip("`*~ ."))
+        )
     except InputError as error:
         raise ValueError(str(error)) from None
 
@@ -107,7 +113,11 @@ Word = _from_text(lambda text: re.split(r"\W+", text.lower().strip("`*_"))[0])
 
 
 def validate(kind: type[Settings], values: Mapping[str, Any], source: str) -> Settings:
-    faults = {name: f"still holds the placeholder {value}" for name, value in values.items() if is_placeholder(value)}
+    faults = {
+        name: f"still holds the placeholder {value}"
+        for name, value in values.items()
+        if is_placeholder(value)
+    }
     try:
         settings = kind.model_validate({name: value for name, value in values.items() if name not in faults})
     except ValidationError as error:

@@ -17,9 +17,9 @@ from ackit.research.record import Attempt, Standing, Trial
 STUCK_AFTER = 3
 # Tests and the checks' own settings are left out, since deleting a test also makes it stop failing.
 DEFAULT_SCOPE = (
-    "* !.* !test/** !tests/** !**/test/** !**/tests/** !**/__tests__/** !spec/** !test_* !*_test.* !*.test.* !*.spec.* "
-    "!tests.py !conftest.py !pytest.ini !tox.ini !setup.cfg !pyproject.toml !ruff.toml !mypy.ini !package.json "
-    "!tsconfig*.json !*.config.* !Makefile !Cargo.toml"
+    "* !.* !**/.*/** !**/{test,tests,__tests__,spec}/** !test_* !*_test.* !*.{test,spec,config}.* "
+    "!{tests,conftest}.py !{pytest,tox,mypy}.ini !setup.cfg !{pyproject,ruff,Cargo}.toml !package.json "
+    "!tsconfig*.json !Makefile"
 )
 # A category, the file that shows that the project has such a check, text in that file, and the check.
 _KNOWN_CHECKS = (
@@ -119,16 +119,20 @@ def detect_checks(project: Project, category: str | None) -> list[str]:
 
 
 def steer(history: Sequence[Attempt]) -> tuple[str, str]:
-    """Demands a new approach when attempts keep ending in the same output, and gives up if that does not help."""
+    """Demands a new approach when attempts keep ending in the same output, and then gives up."""
     latest = takewhile(
-        lambda attempt: not attempt.is_kept and _signature(attempt) == _signature(history[-1]), reversed(history)
+        lambda attempt: not attempt.is_kept and _signature(attempt) == _signature(history[-1]),
+        reversed(history),
     )
     repeats = len(list(latest))
     advice = render("ackit.research", "fix")
     if repeats >= STUCK_AFTER:
         advice += render("ackit.research", "same_failure", repeats=repeats)
     is_stuck = repeats >= 2 * STUCK_AFTER
-    return advice.strip(), f"Stuck: {repeats} attempts in a row ended in the same failure." if is_stuck else ""
+    return (
+        advice.strip(),
+        f"Stuck: {repeats} attempts in a row ended in the same failure." if is_stuck else "",
+    )
 
 
 def _signature(attempt: Attempt) -> list[str]:

@@ -33,7 +33,7 @@ def git(folder: Path, *arguments: str, stdin: str = "") -> str:
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), "--literal-pathspecs", *settings, *arguments],
+            ["git", "-C", str(folder), "--literal-pathspecs", "--no-replace-objects", *settings, *arguments],
             input=stdin,
             capture_output=True,
             encoding="utf-8",
@@ -46,7 +46,7 @@ def git(folder: Path, *arguments: str, stdin: str = "") -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitError(f"Cannot run git: {error}") from None
     if done.returncode:
-        raise GitError(f"git {arguments[0]} failed: {(done.stderr or done.stdout).strip()}")
+        raise GitError(f"git failed: {(done.stderr or done.stdout).strip()}")
     return done.stdout.removesuffix("\n")
 
 
@@ -77,7 +77,9 @@ class Project:
         changed = git(self.root, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
         names = [line[3:] for line in changed.splitlines() if self.root / line[3:].strip('"') != ignoring]
         if names:
-            raise InputError(f"A run starts from the last commit. Commit or stash {', '.join(names[:5])} first.")
+            raise InputError(
+                f"A run starts from the last commit. Commit or stash {', '.join(names[:5])} first."
+            )
         return git(self.root, "rev-parse", "HEAD")
 
     def files(self, commit: str) -> list[str]:
@@ -99,6 +101,7 @@ class Project:
 @dataclass(frozen=True)
 class Worktree:
     root: Path
+    git_dir: Path
     project: Project
     links: Sequence[str]
 
@@ -108,25 +111,23 @@ class Worktree:
 
     def restore(self, commit: str) -> None:
         """Leaves exactly the commit's files, and the linked ones. Even ignored files go."""
-        # An agent may have checked out a branch, which must not move with us.
-        git(self.root, "update-ref", "--no-deref", "HEAD", commit)
-        git(self.root, "read-tree", "--reset", "-u", commit)
-        git(self.root, "clean", "-ffdxq")
+        self._unblock()
+        self._git("-c", f"core.hooksPath={os.devnull}", "checkout", "-q", "--force", "--detach", commit)
+        self._git("clean", "-ffdxq")
         for name in self.links:
             link = self.folder / name
             link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(self.project.folder / name)
+            if not os.path.lexists(link):
+                link.symlink_to(self.project.folder / name)
 
     def stage(self, base: str, scope: Scope) -> tuple[list[str], list[str]]:
         """Stages what changed since `base` within the scope. Returns the staged and the refused paths."""
-        git(self.root, "update-ref", "--no-deref", "HEAD", base)
-        git(self.root, "add", "--all", "--ignore-errors")
-        entries = git(self.root, "diff-index", "--cached", "-z", "--no-renames", base).split("\0")
+        self._unblock()
+        # An agent may have made commits, or checked out a branch that must not move with ours.
+        self._git("update-ref", "--no-deref", "HEAD", base)
+        self._git("add", "--all")
         staged, refused, unstaged = [], [], []
-        for entry, path in zip(entries[::2], entries[1::2], strict=False):
-            name = os.path.relpath(path, self.project.prefix or ".")
-            # A link could lead out of the scope.
-            is_plain = entry.split()[1] in _PLAIN_MODES and not name.startswith("../")
+        for path, name, is_plain in self._changes("diff-index", "--cached", base):
             is_litter = name in self.links or "__pycache__/" in name
             if is_plain and not is_litter and scope.allows(name):
                 staged.append(name)
@@ -134,23 +135,53 @@ class Worktree:
                 unstaged.append(path)
                 refused += [] if is_litter else [name]
         if unstaged:
-            git(self.root, "reset", "-q", base, "--pathspec-from-file=-", "--pathspec-file-nul", stdin="\0".join(unstaged))
+            self._git(
+                "reset",
+                "-q",
+                base,
+                "--pathspec-from-file=-",
+                "--pathspec-file-nul",
+                stdin="\0".join(unstaged),
+            )
         return staged, refused
 
-    def commit(self, message: str) -> str:
+    def commit(self, base: str, scope: Scope, message: str) -> str:
         """Commits what is staged. The repository's hooks run, and may refuse."""
-        git(self.root, "commit", "-q", "--file=-", stdin=message)
-        return git(self.root, "rev-parse", "HEAD")
+        self._git("commit", "-q", "--file=-", stdin=message)
+        commit = self._git("rev-parse", "HEAD")
+        for _, name, is_plain in self._changes("diff-tree", "-r", base, commit):
+            if not (is_plain and scope.allows(name)):
+                raise GitError(f"A hook added {name}, which is outside the scope.")
+        return commit
 
     def cherry_pick(self, onto: str, base: str, tip: str) -> str | None:
         """Replays `base..tip` on `onto`. Returns the new commit, or None if they conflict."""
         self.restore(onto)
         try:
-            git(self.root, "cherry-pick", "--keep-redundant-commits", f"{base}..{tip}")
+            self._git("cherry-pick", "--keep-redundant-commits", f"{base}..{tip}")
         except GitError:
-            git(self.root, "cherry-pick", "--quit")
+            self._git("cherry-pick", "--quit")
             return None
-        return git(self.root, "rev-parse", "HEAD")
+        return self._git("rev-parse", "HEAD")
+
+    def _changes(self, command: str, *arguments: str) -> Iterator[tuple[str, str, bool]]:
+        """Each changed path, from the root and from the folder, and whether it is a plain file there."""
+        entries = self._git(command, "-z", "--no-renames", *arguments).split("\0")
+        for entry, path in zip(entries[::2], entries[1::2], strict=False):
+            name = os.path.relpath(path, self.project.prefix or ".")
+            # A link could lead out of the scope.
+            yield path, name, entry.split()[1] in _PLAIN_MODES and not name.startswith("../")
+
+    def _unblock(self) -> None:
+        """An agent may have been killed inside git."""
+        self.root.mkdir(exist_ok=True)
+        (self.git_dir / "index.lock").unlink(missing_ok=True)
+
+    def _git(self, *arguments: str, stdin: str = "") -> str:
+        # Left to find its own way, git could end up in another repository if an agent removed `.git`.
+        return git(
+            self.root, f"--git-dir={self.git_dir}", f"--work-tree={self.root}", *arguments, stdin=stdin
+        )
 
 
 @contextmanager
@@ -162,7 +193,8 @@ def worktrees(project: Project, owner: str, count: int, links: Sequence[str]) ->
     common = project.root / git(project.root, "rev-parse", "--git-common-dir")
     _remove_leftovers(common, owner)
     parent = Path(tempfile.mkdtemp(prefix="ackit-"))
-    trees = [Worktree(parent / f"ackit-{owner}-{number}", project, links) for number in range(count)]
+    names = [f"ackit-{owner}-{number}" for number in range(count)]
+    trees = [Worktree(parent / name, common / "worktrees" / name, project, links) for name in names]
     try:
         for tree in trees:
             git(project.root, "worktree", "add", "--detach", "--no-checkout", str(tree.root))

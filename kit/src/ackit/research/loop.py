@@ -32,14 +32,21 @@ class Loop:
     agent: Model
 
     def iterate(
-        self, key: Mapping[str, Any], best: Standing, history: Sequence[Attempt], brief: str, deadline: float = inf
+        self,
+        key: Mapping[str, Any],
+        best: Standing,
+        history: Sequence[Attempt],
+        brief: str,
+        deadline: float = inf,
     ) -> Attempt:
         """The change is logged before it is measured, so a kill during the measurement does not lose it."""
         name = "-".join(map(str, key.values()))
 
         def propose() -> Payload:
             prompt = self._prompt(key["iteration"], best, history, brief)
-            return persist(self.journal, self.agent, deadline, lambda: self._propose(name, prompt, best.commit))
+            return persist(
+                self.journal, self.agent, deadline, lambda: self._propose(name, prompt, best.commit)
+            )
 
         proposal = self.journal.step("researcher.proposed", propose, **key)
         refusal = proposal["refusal"]
@@ -47,7 +54,9 @@ class Loop:
         if refused := proposal["refused"]:
             listed = ", ".join(refused[:3]) + (", …" if refused[3:] else "")
             trial.note = "; ".join(filter(None, [trial.note, f"dropped edits outside the scope: {listed}"]))
-        return log_attempt(self.journal, key, trial, best, description=proposal["description"], commit=proposal["commit"])
+        return log_attempt(
+            self.journal, key, trial, best, description=proposal["description"], commit=proposal["commit"]
+        )
 
     def _propose(self, name: str, prompt: str, base: str) -> Payload:
         scope = self.bench.experiment.editable
@@ -58,7 +67,7 @@ class Loop:
             staged, refused = self.desk.stage(base, scope)
             description = description or (f"Change {', '.join(staged[:3])}" if staged else "No change")
             if staged:
-                commit = self.desk.commit(f"experiment: {description}")
+                commit = self.desk.commit(base, scope, f"experiment: {description}")
             else:
                 refusal = {"status": "discard" if refused else "no-op"}
         except GitError as error:
@@ -75,7 +84,10 @@ class Loop:
             parts.append(f"The checks now print:\n{fence('output', best.output)}")
         if history and not (last := history[-1]).is_kept and last.output:
             diff = self.desk.project.diff(f"{last.commit}^", last.commit) if last.commit else ""
-            shown = {"diff": fence("diff", diff[:_SHOWN_DIFF_CHARACTERS]), "output": fence("output", last.output)}
+            shown = {
+                "diff": fence("diff", diff[:_SHOWN_DIFF_CHARACTERS]),
+                "output": fence("output", last.output),
+            }
             parts.append(render("ackit.research", "failure", **shown).strip())
         return render(
             "ackit.research",
@@ -92,7 +104,9 @@ class Loop:
         )
 
 
-def log_attempt(journal: Journal, key: Mapping[str, Any], trial: Trial, best: Standing, **details: str) -> Attempt:
+def log_attempt(
+    journal: Journal, key: Mapping[str, Any], trial: Trial, best: Standing, **details: Any
+) -> Attempt:
     value = trial.measurement.mean if trial.measurement.values else None
     delta = value - best.measurement.mean if value is not None and best.measurement.values else None
     attempt = Attempt(**dict(trial), **key, **details, metric_value=value, delta=delta, timestamp=now())

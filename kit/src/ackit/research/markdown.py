@@ -13,3 +13,14 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A table, or nothing if there are no rows."""
     lines = ["| " + " | ".join(map(plain, row)) + " |" for row in rows]
     return "\n".join(["| " + " | ".join(header) + " |", "|" + "---|" * len(header), *lines]) if lines else ""
+
+
+def document(*blocks: str) -> str:
+    """The blocks that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def code(text: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{ticks}{padding}{' '.join(text.split())}{padding}{ticks}"

@@ -36,7 +36,9 @@ def dry_run(experiment: Experiment) -> list[str]:
     lines = [f"Files in scope: {sum(map(scope.allows, files))} of {len(files)}"]
     if withheld := scope.withheld(files):
         lines.append(f"Read-only, because it judges the work: {', '.join(withheld)}")
-    lines.append(f"Baseline: {figure(baseline.mean)} (runs: {len(baseline.values)}; {seconds:.1f} s with the checks)")
+    lines.append(
+        f"Baseline: {figure(baseline.mean)} (runs: {len(baseline.values)}; {seconds:.1f} s with the checks)"
+    )
     if baseline.spread:
         margin = noise_margin(baseline.values, baseline.values, baseline.values)
         lines.append(f"Noise: ± {figure(baseline.spread)}. A gain counts from about {margin:.2g}.")

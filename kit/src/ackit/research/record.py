@@ -1,10 +1,13 @@
-"""What a lab run stores: an event log that starts with the run's settings. Every other file is a view of it."""
+"""What a lab run stores: an event log that starts with its settings. Every other file is a view of it."""
 
+import os
+import platform
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +17,7 @@ from ackit.budget import Budget
 from ackit.errors import InputError
 from ackit.journal import Event, Journal, Payload, read_events
 from ackit.research.git import Project
-from ackit.research.noise import Comparison, Measurement
+from ackit.research.noise import Comparison, Measurement, figure
 
 FORMAT_VERSION = 1
 Kind = Literal["research", "fix", "conference"]
@@ -77,11 +80,19 @@ class Outcome(BaseModel):
     holdout_failure: str = ""
 
     @property
-    def holdout_verdict(self) -> str:
-        if self.holdout_failure:
-            return "The holdout command failed, so the gain is not known to carry over."
+    def findings(self) -> list[str]:
+        """What a reader should know beside the two means."""
+        lines = []
+        if not self.result.is_gain():
+            lines.append(f"Measured afresh, the gain is within the noise of ±{figure(self.result.noise)}.")
+        if self.holdout:
+            lines.append(f"Holdout: {figure(self.holdout.before.mean)} → {figure(self.holdout.after.mean)}.")
+        return [*lines, self._holdout_verdict] if self.holdout or self.holdout_failure else lines
+
+    @property
+    def _holdout_verdict(self) -> str:
         if not self.holdout:
-            return ""
+            return "The holdout command failed, so the gain is not known to carry over."
         if self.holdout.is_gain():
             return "The gain carries over to the holdout."
         return "The holdout shows no gain beyond noise, so the result may be overfitted."
@@ -127,6 +138,9 @@ class Record:
         logged = [Attempt.model_validate(payload) for payload in self.all("researcher.iteration")]
         return sorted(logged, key=lambda attempt: (attempt.round, attempt.researcher, attempt.iteration))
 
+    def outcome(self, best: str) -> Outcome | None:
+        return next((Outcome(**entry) for entry in self.all("run.outcome") if entry["best"] == best), None)
+
     def all(self, event: str) -> list[Payload]:
         return [entry.payload for entry in self.events if entry.event == event]
 
@@ -141,7 +155,9 @@ def read_record(folder: Path) -> Record | None:
         if path.is_file() and (events := read_events(path)):
             version = events[0].payload.get("format_version")
             if version is None:
-                raise InputError(f"{path} was written by another tool. Only `ackit analyze` can read that run.")
+                raise InputError(
+                    f"{path} was written by another tool. Only `ackit analyze` can read that run."
+                )
             if version != FORMAT_VERSION:
                 raise InputError(
                     f"{path} has format version {version}, and this ackit reads version {FORMAT_VERSION}. "
@@ -161,13 +177,15 @@ def open_run(
     outputs: Sequence[str],
     origin: Mapping[str, Any],
 ) -> Iterator[Journal]:
-    """Starts or resumes a run. `origin` is logged at the start; only `adjustable` settings may change after it."""
+    """Starts or resumes a run. `origin` is logged at the start. Only `adjustable` settings may change."""
     fixed = {name: value for name, value in settings.items() if name not in adjustable}
     free = {name: value for name, value in settings.items() if name in adjustable}
     if earlier := read_record(folder):
         _check_same_run(folder, earlier, kind, fixed)
     elif taken := [name for name in outputs if (folder / name).exists()]:
-        raise InputError(f"{folder / taken[0]} is not from this run and would be overwritten. Choose another --out.")
+        raise InputError(
+            f"{folder / taken[0]} is not from this run and would be overwritten. Choose another --out."
+        )
     is_ours = not folder.is_dir() or not any(folder.iterdir())
     with Journal.open(log_path(folder, kind), budget) as journal, _forgetting_false_start(folder, kind):
         if is_ours:
@@ -184,7 +202,14 @@ def open_run(
 
 
 def origin_of(project: Project, base: str) -> Payload:
-    return {"project": str(project.root), "prefix": project.prefix, "base": base}
+    machine = f"{platform.system()} {platform.machine()} with {os.cpu_count()} cores"
+    return {
+        "project": str(project.root),
+        "prefix": project.prefix,
+        "base": base,
+        "machine": machine,
+        "kit_version": version("autoconference-kit"),
+    }
 
 
 def now() -> str:

@@ -20,7 +20,9 @@ class Scope:
     """
 
     def __init__(self, patterns: Sequence[str], commands: Iterable[str] = ()) -> None:
-        self.patterns = [pattern.removeprefix("./") if pattern not in (".", "./") else "*" for pattern in patterns]
+        self.patterns = [
+            pattern.removeprefix("./") if pattern not in (".", "./") else "*" for pattern in patterns
+        ]
         self._spec = GitIgnoreSpec.from_lines(self.patterns)
         self._scripts = {path for command in commands for path in _scripts(command)} - set(self.patterns)
 

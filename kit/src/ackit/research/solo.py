@@ -13,12 +13,21 @@ from ackit.research.config import Experiment, ResearchConfig
 from ackit.research.git import Project, worktrees
 from ackit.research.loop import Loop, drought
 from ackit.research.noise import exact, figure
-from ackit.research.record import Attempt, Kind, Outcome, Record, Standing, open_run, origin_of, read_record
+from ackit.research.record import Attempt, Kind, Record, Standing, open_run, origin_of, read_record
 from ackit.tsv import write_tsv
 
 RESULTS = "autoresearch-results.tsv"
 _COLUMNS = ("iteration", "commit", "metric", "delta", "guard", "status", "description", "timestamp")
-_ADJUSTABLE = ("agent", "agent_timeout", "timeout", "iterations", "plateau", "target", "time_budget", "token_budget")
+_ADJUSTABLE = (
+    "agent",
+    "agent_timeout",
+    "timeout",
+    "iterations",
+    "plateau",
+    "target",
+    "time_budget",
+    "token_budget",
+)
 
 
 @dataclass(frozen=True)
@@ -48,17 +57,17 @@ def run_solo(config: ResearchConfig, out: Path, preset: Preset) -> Payload:
             baseline = measure_baseline(journal, loop.bench, config.noise_runs)
             best, reason = _search(loop, config, preset, baseline, out)
             if preset.kind == "research":
-                measure_outcome(journal, loop.bench, baseline, best.commit, config.noise_runs)
+                measure_outcome(journal, loop.bench, baseline, best.commit)
         attempts = record.attempts
         summary = {"best": best.commit, "reason": reason, "iterations": len(attempts)}
         if journal.events[-1].event != "run.completed" or not journal.find("run.completed", **summary):
             journal.record("run.completed", **summary)
-        outcome = outcome_of(record, best.commit)
+        outcome = record.outcome(best.commit)
         return summary | {
             "kept": sum(attempt.is_kept for attempt in attempts),
             "baseline": (outcome.result.before if outcome else baseline.measurement).mean,
             "metric": (outcome.result.after if outcome else best.measurement).mean,
-            "findings": describe_outcome(outcome, config) if outcome else [],
+            "findings": outcome.findings if outcome else [],
             "branch": record.best_branch,
             "results": str(out / RESULTS),
             "tokens": budget.tokens,
@@ -74,11 +83,20 @@ def starting_point(folder: Path, experiment: Experiment, ignoring: Path | None =
     if not any(map(scope.allows, files)):
         withheld = ", ".join(scope.withheld(files))
         remedy = f"{withheld} judges the work; to allow edits to it, name it exactly." if withheld else ""
-        raise InputError(f"The scope `{' '.join(experiment.scope)}` matches no committed file to edit. {remedy}".strip())
+        raise InputError(
+            f"The scope `{' '.join(experiment.scope)}` matches no committed file to edit. {remedy}".strip()
+        )
     for name in experiment.link:
         is_tracked = any(file == name or file.startswith(f"{name}/") for file in files)
-        if is_tracked or name.startswith("/") or ".." in Path(name).parts or not (project.folder / name).exists():
-            raise InputError(f"Link: {name} must be a file or folder in {project.folder} that git does not track.")
+        if (
+            is_tracked
+            or name.startswith("/")
+            or ".." in Path(name).parts
+            or not (project.folder / name).exists()
+        ):
+            raise InputError(
+                f"Link: {name} must be a file or folder in {project.folder} that git does not track."
+            )
     return origin_of(project, base)
 
 
@@ -90,28 +108,17 @@ def measure_baseline(journal: Journal, bench: Bench, runs: int) -> Standing:
             journal.progress(f"Read-only, because it judges the work: {', '.join(withheld)}")
         baseline = bench.baseline(base, runs)
         spread = baseline.measurement.spread
-        journal.progress(f"Baseline {figure(baseline.measurement.mean)}" + (f" ± {figure(spread)}" if spread else ""))
+        journal.progress(
+            f"Baseline {figure(baseline.measurement.mean)}" + (f" ± {figure(spread)}" if spread else "")
+        )
         return baseline.model_dump()
 
     return Standing.model_validate(journal.step("run.baseline", measure))
 
 
-def measure_outcome(journal: Journal, bench: Bench, baseline: Standing, best: str, runs: int) -> None:
+def measure_outcome(journal: Journal, bench: Bench, baseline: Standing, best: str) -> None:
     if best != baseline.commit:
-        journal.step("run.outcome", lambda: bench.outcome(baseline, best, runs).model_dump(), best=best)
-
-
-def outcome_of(record: Record, best: str) -> Outcome | None:
-    return next((Outcome.model_validate(entry) for entry in record.all("run.outcome") if entry["best"] == best), None)
-
-
-def describe_outcome(outcome: Outcome, experiment: Experiment) -> list[str]:
-    lines = []
-    if not outcome.result.is_gain():
-        lines.append(f"Measured afresh, the gain is within the noise of ±{figure(outcome.result.noise)}.")
-    if outcome.holdout:
-        lines.append(f"Holdout: {figure(outcome.holdout.before.mean)} → {figure(outcome.holdout.after.mean)}.")
-    return [*lines, outcome.holdout_verdict] if experiment.holdout else lines
+        journal.step("run.outcome", lambda: bench.outcome(baseline, best).model_dump(), best=best)
 
 
 def _search(
@@ -165,4 +172,6 @@ def _write_results(
         }
         for attempt in history
     ]
-    write_tsv(out / RESULTS, _COLUMNS, [first, *rows], comment=f"metric_direction: {config.direction}_is_better")
+    write_tsv(
+        out / RESULTS, _COLUMNS, [first, *rows], comment=f"metric_direction: {config.direction}_is_better"
+    )

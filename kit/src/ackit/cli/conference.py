@@ -1,0 +1,104 @@
+"""`ackit conference` and `analyze`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from ackit.cli.output import emit, json_option
+from ackit.cli.research import given, out_option, resumable, setting_options
+from ackit.conference import analysis, reports
+from ackit.conference.bundled import write_example
+from ackit.conference.chair import conference_origin, run_conference
+from ackit.conference.plan import describe_lacks, describe_plan
+from ackit.conference.spec import read_spec
+from ackit.errors import InputError
+from ackit.research.logs import read_results
+from ackit.research.record import read_record
+from ackit.tsv import write_atomically
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@setting_options(
+    "evaluator",
+    "guard",
+    "holdout",
+    "scope",
+    "link",
+    "agent",
+    "reviewer",
+    "timeout",
+    "agent_timeout",
+    "time_budget",
+    "token_budget",
+)
+@out_option
+@yes_option
+@click.option("--check", is_flag=True, help="Only read the file, and print the plan and what it lacks.")
+@click.option("--example", is_flag=True, help="Write an example project to the new folder FILE, and stop.")
+@json_option
+def conference(
+    file: Path, out: Path | None, yes: bool, check: bool, example: bool, guard: str | None, **flags: Any
+) -> None:
+    """Put several researchers on the problem in FILE, a conference.md.
+
+    They work in rounds, and only what survives review is shared. The same command resumes a stopped run.
+    """
+    if example:
+        file = write_example(file)
+        emit(
+            {"file": str(file)}, f"Wrote the example. Run it with: ackit conference {shlex.quote(str(file))}"
+        )
+        return
+    spec, notes = read_spec(file, given(flags | {"guard_command": guard}))
+    if check:
+        emit({"plan": spec.model_dump(), "lacks": spec.lacks, "notes": notes}, describe_plan(spec, notes))
+        return
+    if spec.lacks:
+        raise InputError(f"{file} cannot be run. {describe_lacks(spec)}")
+    out = out or file.parent / "ackit-runs" / file.stem
+    origin = conference_origin(spec, file, out)
+    earlier = read_record(out)
+    if not earlier or not earlier.all("conference.completed"):
+        click.echo(describe_plan(spec, notes), err=True)
+        if not yes:
+            click.confirm("Resume?" if earlier else "Start?", abort=True, err=True)
+    with resumable(*sys.argv[1:]):
+        log = run_conference(spec, origin, out)
+    summary = log.all("conference.completed")[0] | {
+        "out": str(out),
+        "branch": log.baseline and log.best_branch,
+    }
+    emit(summary, "\n".join([*reports.headline(log), f"Report: {out / reports.FINAL_REPORT}"]))
+
+
+@click.command()
+@click.argument("run", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--direction",
+    type=click.Choice(["higher", "lower"]),
+    help="Which way is better, if the log does not say.",
+)
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Also write the report to this file."
+)
+def analyze(run: Path, direction: Literal["higher", "lower"] | None, out: Path | None) -> None:
+    """Explain a run: its trajectories, what worked, what failed and what spread.
+
+    RUN is a run's folder, or a table of results from this or another research tool.
+    """
+    results = read_results(run, direction)
+    if not results.direction:
+        raise InputError(f"{run} does not show which way is better. Pass --direction.")
+    report = analysis.analyze(results)
+    if out:
+        try:
+            write_atomically(out, report)
+        except OSError as error:
+            raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    emit(None, report.rstrip())
