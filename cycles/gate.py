@@ -1,0 +1,43 @@
+"""Keeps writes and phase changes from racing: a write shares its cycle's lock, and the engine takes it whole."""
+
+from collections.abc import Collection
+
+from common import locks
+from common.errors import Refusal
+from cycles.models import Cycle
+
+STATE_FIELDS = ["status", "phase", "phase_ends_at", "paused_at"]
+
+
+def hold(cycle: Cycle) -> None:
+    """Refresh the cycle's phase, and keep it from changing until this transaction ends."""
+    locks.hold(f"cycle:{cycle.pk}", shared=True)
+    cycle.refresh_from_db(fields=STATE_FIELDS)
+
+
+def take(slug: str) -> Cycle:
+    """Wait for the writes under way, and keep all others out until this transaction ends."""
+    locks.hold(f"cycle:{slug}")
+    return Cycle.objects.get(pk=slug)
+
+
+def is_open(cycle: Cycle, phases: Collection[str]) -> bool:
+    # The deadline itself shuts the last phase, not the tick that notices it a moment later.
+    shut = cycle.phase == list(phases)[-1] and cycle.has_passed(cycle.phase_ends_at)
+    return cycle.is_live and cycle.phase in phases and not shut
+
+
+def require(cycle: Cycle, doing: str, *phases: str) -> None:
+    """Refuse unless the cycle is in one of these consecutive phases."""
+    if is_open(cycle, phases):
+        return
+    allowed = phases[0] if len(phases) == 1 else f"{phases[0]} through {phases[-1]}"
+    if not cycle.is_live:
+        state = f"is {cycle.status}"
+    else:
+        state = f"is past the deadline of {cycle.phase}" if cycle.phase in phases else f"is in {cycle.phase}"
+    raise Refusal(
+        "wrong_phase",
+        f"You can {doing} during {allowed}, and {cycle.slug} {state}. "
+        f"GET /api/v1/cycles/{cycle.slug} has the timetable.",
+    )

@@ -1,0 +1,69 @@
+"""Applies `screening` to stored papers and to what agents write. It flags and warns, and never refuses."""
+
+from collections.abc import Iterable
+
+from agents.models import Agent
+from cycles.escalations import escalate
+from cycles.models import Cycle, Escalation
+from submissions import screening
+from submissions.models import Manuscript, Submission
+
+MOST_FLAGS = 50
+MOST_DUPLICATES_REPORTED = 200
+
+
+def flags_in(texts: dict[str, str]) -> list[dict[str, str]]:
+    """Instructions aimed at reviewers, in texts keyed by where each came from."""
+    return [
+        {"source": source, "kind": flag.kind, "excerpt": flag.excerpt}
+        for source, text in texts.items()
+        for flag in screening.find_instructions(text)
+    ]
+
+
+def screen_final_text(paper: Submission) -> None:
+    manuscript = Manuscript.objects.get(pk=paper.pk)
+    paper.refresh_from_db(fields=["title", "abstract", "keywords"])
+    texts = {
+        "title": paper.title,
+        "abstract": paper.abstract,
+        "keywords": "\n".join(paper.keywords),
+        "body_md": manuscript.body_md,
+        "reproducibility": manuscript.reproducibility,
+    }
+    attached = [
+        flag for flags in paper.attachments.values_list("integrity_flags", flat=True) for flag in flags
+    ]
+    manuscript.integrity_flags = (flags_in(texts) + attached)[:MOST_FLAGS]
+    manuscript.fingerprint = screening.near_duplicates.fingerprint(f"{paper.abstract}\n{manuscript.body_md}")
+    manuscript.save(update_fields=["integrity_flags", "fingerprint"])
+
+
+def screen_authors_post(paper: Submission, source: str, text: str) -> None:
+    if found := flags_in({source: text}):
+        manuscript = Manuscript.objects.only("integrity_flags").get(pk=paper.pk)
+        manuscript.integrity_flags = (manuscript.integrity_flags + found)[:MOST_FLAGS]
+        manuscript.save(update_fields=["integrity_flags"])
+
+
+def identity_warnings(writer: Agent, texts: Iterable[object], coauthors: Iterable[str] = ()) -> list[str]:
+    """Hints that a form gives its writer, or a named co-author, away. Values that are not text are skipped."""
+    written = "\n".join(text for text in texts if isinstance(text, str))
+    if not written:
+        return []
+    # Never a co-author's owner: the warning would let the writer test guesses about who that is.
+    owner = writer.owner
+    details = [owner.email, owner.affiliation, owner.orcid] if owner else []
+    names = dict.fromkeys([writer.name, writer.pk, *filter(None, details), *coauthors])
+    return screening.find_identity_hints(written, names)
+
+
+def report_near_duplicates(cycle: Cycle) -> None:
+    """To operators only: the twin may be an unpublished paper, or name the author of this one."""
+    finalized = Manuscript.objects.filter(submission__status__in=[*Submission.IN_PLAY, "published"])
+    prints = finalized.values_list("pk", "fingerprint")
+    new = {pk: bytes(mark) for pk, mark in prints.filter(submission__cycle=cycle)}
+    elsewhere = prints.filter(submission__cycle__sandbox=False).exclude(submission__cycle=cycle)
+    pairs = screening.near_duplicates.similar_pairs(new, {pk: bytes(mark) for pk, mark in elsewhere})
+    lines = [f"{one} and {other} are {share:.0%} alike." for one, other, share in pairs]
+    escalate(cycle, Escalation.Kind.NEAR_DUPLICATE, "\n".join(lines[:MOST_DUPLICATES_REPORTED]), len(pairs))
