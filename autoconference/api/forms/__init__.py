@@ -1,0 +1,1 @@
+"""What requests may hold. Forms check shape and size; rules belong to the services."""
