@@ -20,6 +20,8 @@ _COLOURS = "black|blue|brown|cyan|gr[ae]y|green|magenta|olive|orange|purple|red|
 _ENVIRONMENTS = {
     **dict.fromkeys(("align", "aligned", "eqnarray", "split"), "align*"),
     **dict.fromkeys(("gather", "gathered", "multline"), "matrix"),
+    **{name: name for name in ("array", "cases", "matrix", "smallmatrix")},
+    **{f"{fence}matrix": f"{fence}matrix" for fence in "pbBvV"},
     "dcases": "cases",
 }
 _SYNONYMS = {
@@ -32,6 +34,8 @@ _SYNONYMS = {
     "N": r"\mathbb{N}",
     "Z": r"\mathbb{Z}",
     "E": r"\mathbb{E}",
+    "sim": "∼",
+    **{name: rf"\operatorname{{{name}}}" for name in ("arg", "diag", "rank", "sgn", "Tr", "Var")},
     "nonumber": "",
     "notag": "",
 }
@@ -49,7 +53,8 @@ def prepare(latex: str) -> str:
         raise NotTypeset
     # Colour is dropped, so that white is as legible as the rest, in either theme.
     latex = re.sub(rf"\\(?:text)?color\s*\{{(?:{_COLOURS})\}}", " ", latex)
-    latex = re.sub(r"\\(?:label|eqref|ref)\{", r"\\quad\\texttt{", latex)
+    latex = re.sub(r"\\(?:label|eqref|ref)\{", r"\\quad\\text{", latex)
+    latex = re.sub(r"\\not\s*=", "≠", latex).replace(":=", "≔")
     latex = re.sub(r"\\tag\{", r"\\qquad\\tag{", latex)
     latex = re.sub(rf"\\\\\[{_LENGTH}\]", r"\\\\", latex)
     latex = _ENVIRONMENT.sub(_rename_environment, _COMMAND.sub(_replace_command, latex))
@@ -75,7 +80,11 @@ def _replace_command(command: re.Match[str]) -> str:
 
 def _rename_environment(found: re.Match[str]) -> str:
     edge, name = found.groups()
-    return " " if name == "equation" else rf"\{edge}{{{_ENVIRONMENTS.get(name, name)}}}"
+    if name == "equation":
+        return " "
+    if name not in _ENVIRONMENTS:
+        raise NotTypeset
+    return rf"\{edge}{{{_ENVIRONMENTS[name]}}}"
 
 
 def _split_text(found: re.Match[str]) -> str:

@@ -38,6 +38,8 @@ ATTRIBUTES = {
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
 _TEXT_ESCAPE = re.compile(r"\\([%&_#$\xa0])")
 _LETTERLIKE = {"script": "SCRIPT", "double-struck": "DOUBLE-STRUCK", "fraktur": "BLACK-LETTER"}
+_FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
+_ACCENTS = set("^~¯˙¨→―")
 _THIN_SPACE = '<mspace width="0.167em"></mspace>'
 
 
@@ -78,6 +80,10 @@ def _write(element: Element, depth: int, script_depth: int) -> str:
         tag = "mrow"
     parts = [escape(_text(element))]
     for index, child in enumerate(element):
+        if tag not in _ARITY and _is_sign(element, index):
+            child.set("form", "prefix")
+        if tag == "mover" and index and _text(child) in _ACCENTS:
+            element.set("accent", "true")
         shrinks = tag == "mfrac" or (tag in _SCRIPTS and index > 0)
         html = _write(child, depth + 1, script_depth + shrinks)
         parts.append(html if tag in _ARITY else _space_function(html, element, index))
@@ -92,14 +98,28 @@ def _write_token(element: Element) -> str:
         if not (symbol := convert_symbol(text)):
             raise NotTypeset  # An unknown command.
         text = chr(int(symbol, 16))
-    if tag == "mi" and text in (":", ";", "≔", "±", "∓", "⩽", "⩾", "⟹", "⟺", "⟶", "⟼", "⪯", "⪰", "⟨", "⟩"):
+    if tag == "mi" and _is_operator(text):
         tag = "mo"
-        element.set("stretchy", "false")
+    if text in _FENCES and "minsize" not in element.attrib:
+        element.attrib.setdefault("stretchy", "false")
+    if "Α" <= text <= "Ω":
+        element.attrib.setdefault("mathvariant", "normal")
     if tag == "mo" and text.isalpha() and len(text) > 1:
         element.attrib.update(lspace="0.167em", rspace="0.167em")
     if variant := element.get("mathvariant"):
         text = "".join(_styled(character, variant) for character in text)
     return f"<{tag}{_attributes(element)}>{escape(text)}</{tag}>"
+
+
+def _is_operator(text: str) -> bool:
+    """The converter takes many signs for identifiers, which get no space around them."""
+    return len(text) == 1 and (text in ":;" or unicodedata.category(text) == "Sm") and text not in "∞∂∇∅⊤|"
+
+
+def _is_sign(row: Element, index: int) -> bool:
+    """True for the minus in `x = -y`, which browsers would space as a subtraction."""
+    before = _text(row[index - 1]) if index else ""
+    return _text(row[index]) in ("−", "+", "±") and (before in (",", "(", "[") or _is_operator(before))
 
 
 def _space_function(html: str, row: Element, index: int) -> str:

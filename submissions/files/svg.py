@@ -11,6 +11,7 @@ from .results import CleanFile, UnsupportedFile
 from .text import decode
 
 MAX_DEPTH = 200
+MAX_ELEMENTS = 200_000
 MAX_DRAWN_ELEMENTS = 1_000_000
 
 _SVG = "http://www.w3.org/2000/svg"
@@ -50,6 +51,7 @@ class _Copier:
         self.by_id: dict[str, _Element] = {}
         self.open: list[tuple[str, _Element]] = [("", self.root)]
         self.dropped_depth = 0
+        self.elements = 0
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.specified_attributes = True
         self.parser.StartElementHandler = self.start
@@ -67,6 +69,9 @@ class _Copier:
             raise UnsupportedFile("The content is not an SVG image: its root element is not <svg>.")
         if len(self.open) + self.dropped_depth > MAX_DEPTH:
             raise UnsupportedFile(f"The SVG image nests elements more than {MAX_DEPTH} deep.")
+        self.elements += 1
+        if self.elements > MAX_ELEMENTS:
+            raise UnsupportedFile(f"The SVG image has more than {MAX_ELEMENTS:,} elements.")
         if self.dropped_depth or namespace not in _DRAWN_NAMESPACES or tag in _DROPPED_ELEMENTS:
             self.dropped_depth += 1
             return

@@ -11,14 +11,17 @@ from common.markdown.invisible import INVISIBLE, spelled_text
 
 _LONGEST_PLACE = 2000
 _LOOKALIKES = str.maketrans(
-    "аеорсухіјѕԁһԛԝАВЕКМНОРСТХІЅοαειινρτυΑΒΕΗΙΚΜΝΟΡΤΥΧıɡ", "aeopcyxijsdhqwABEKMHOPCTXISoaeiivptuABEHIKMNOPTYXig"
+    "аеорсухіјѕԁһԛԝАВЕКМНОРСТХІЅοαειινρτυΑΒΕΗΙΚΜΝΟΡΤΥΧıɡ",
+    "aeopcyxijsdhqwABEKMHOPCTXISoaeiivptuABEHIKMNOPTYXig",
 )
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ’", "abcdefghijklmnopqrstuvwyz'")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _FOREIGN_LETTER = re.compile("[\u0131\u0261\u0370-\u052f](?:[A-Za-z]|(?<=[A-Za-z].))")
 _WORD = re.compile(r"[^\W\d_]+")
-_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?|x[0-9a-fA-F]{2}|n(?![a-z])|n(?<=[.:]\\n))")
+_ESCAPE = re.compile(
+    r"\\(?:u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?|x[0-9a-fA-F]{2}|n(?![a-z])|n(?<=[.:]\\n))"
+)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _BACKWARDS = re.compile("\u202e([^\u202c\n]+)")
 _SPACED_LETTERS = re.compile(r"[ .*_-](?:[A-Za-z][ .*_-]{1,3}){5,}[A-Za-z]\b")
@@ -32,9 +35,21 @@ _PLACES = [
     (re.compile(opening, re.IGNORECASE), closing, hiding)
     for opening, closing, hiding in [
         (r"<!--", "-->", UNOBTRUSIVE),
-        (r"<(?:details|noscript|template|script|style|title|desc|meta|small|sub|\?|!\[CDATA)", "</", UNOBTRUSIVE),
-        (r"<[a-z]{1,10}\s[^<>]{0,200}?(?:hidden|none|white|#f[a-f]{2}|transparent|opacity|size|left:)", "</", CONCEALED),
-        (r"\\(?:(?:text)?color\W{1,2}(?:white|#?fff|rgb|html)|[hv]?phantom|tiny|fontsize|[lr]lap|iffalse)", "$", CONCEALED),
+        (
+            r"<(?:details|noscript|template|script|style|title|desc|meta|small|sub|\?|!\[CDATA)",
+            "</",
+            UNOBTRUSIVE,
+        ),
+        (
+            r"<[a-z]{1,10}\s[^<>]{0,200}?(?:hidden|none|white|#f[a-f]{2}|transparent|opacity|size|left:)",
+            "</",
+            CONCEALED,
+        ),
+        (
+            r"\\(?:(?:text)?color\W{1,2}(?:white|#?fff|rgb|html)|[hv]?phantom|tiny|fontsize|[lr]lap|iffalse)",
+            "$",
+            CONCEALED,
+        ),
         (r"\n {0,3}\[[^\n\]]{1,200}\]:", "\n", UNOBTRUSIVE),  # Link definitions and footnotes.
         (r"\n(?:```|~~~|%|//|/\*)", "\n", UNOBTRUSIVE),  # Fence info, and comments in code.
         (r"!\[", ")", UNOBTRUSIVE),

@@ -52,7 +52,8 @@ def _appears(name: str, text: str, lowered: str) -> bool:
     words = _WORD.findall(name.lower())
     if not words or not all(word in lowered for word in words):
         return False
-    pattern = re.compile(rf"(?<![a-z0-9]){_GAP.join(words)}(?![a-z0-9])", re.IGNORECASE)
+    ending = "[a-z0-9]" if words[-1][-1].isdigit() else "[a-z]"
+    pattern = re.compile(rf"(?<![a-z0-9]){_GAP.join(words)}(?!{ending})", re.IGNORECASE)
     return any(_names_the_writer(found, name, words) for found in pattern.finditer(text))
 
 

@@ -21,7 +21,9 @@ _RUN_TOGETHER = 18
 def split(text: str) -> Iterator[str]:
     for sentence in _BOUNDARY.split(text):
         if len(sentence) > _LONGEST:
-            yield from (sentence[start : start + _LONGEST] for start in range(0, len(sentence), _LONGEST - _OVERLAP))
+            yield from (
+                sentence[start : start + _LONGEST] for start in range(0, len(sentence), _LONGEST - _OVERLAP)
+            )
         elif len(sentence) > 3:
             yield sentence
 
@@ -31,7 +33,9 @@ class WordReader:
 
     def __init__(self, vocabulary: Set[str]) -> None:
         latin = {word for word in vocabulary if word.isascii() and word.isalpha()}
-        self._leet = {spelling: word for word in sorted(latin) if len(word) > 2 for spelling in _leet_spellings(word)}
+        self._leet = {
+            spelling: word for word in sorted(latin) if len(word) > 2 for spelling in _leet_spellings(word)
+        }
         self._rot13 = {codecs.encode(word, "rot13") for word in latin if len(word) > 5} - latin
         self._mirrored = {word[::-1] for word in latin if len(word) > 5} - latin
         self._disguised = self._leet.keys() | self._rot13 | self._mirrored
