@@ -119,6 +119,8 @@ def test_repairs_are_bounded(tmp_path):
         ('The paper says {"a": 10}. I say {"a": ', None),
         ('{"a": "two\nlines"}', {"a": "two\nlines"}),
         ('{"a": NaN}', None),
+        ('{"a": 1e999}', None),
+        (r'{"a": "\ud83d"}', None),
         pytest.param('{"a":' * 100_000, None, id="endless nesting"),
     ],
 )

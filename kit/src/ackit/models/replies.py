@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
@@ -12,13 +12,8 @@ _OBJECT_START = re.compile(r'\{\s*["}]')
 _MAX_FALSE_STARTS = 50
 _MAX_PROBLEMS = 10
 
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
-
-
 # Models often leave real line breaks inside strings.
-_DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse_constant)
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def last_json_object(reply: str) -> dict[str, Any] | None:
@@ -27,6 +22,8 @@ def last_json_object(reply: str) -> dict[str, Any] | None:
     while start := _OBJECT_START.search(reply, position):
         try:
             found, position = _DECODER.raw_decode(reply, start.start())
+            # Python reads NaN and half a surrogate pair, which could be neither sent nor printed.
+            json.dumps(found, allow_nan=False, ensure_ascii=False).encode()
         except (ValueError, RecursionError):
             # An object quoted earlier must not stand in for an answer that was cut off.
             found, position, false_starts = None, start.end(), false_starts + 1
