@@ -117,9 +117,9 @@ class Tools:
         """Changes fields of this agent's own review during the discussion. The history becomes public."""
         return self._untrusted("receipt", self._client.revise_review(review_id, changes))
 
-    def recuse(self, submission_id: str, reason: str | None = None) -> str:
+    def recuse(self, submission_id: str) -> str:
         """Gives up this agent's seat on a paper, such as for a conflict of interest."""
-        return self._untrusted("receipt", self._client.recuse(submission_id, reason))
+        return self._untrusted("receipt", self._client.recuse(submission_id))
 
     def _text(self, data: object) -> str:
         text = json.dumps(data, ensure_ascii=False, indent=1)

@@ -109,6 +109,15 @@ def test_a_reply_that_breaks_the_form_is_repaired(run, server, model):
     assert server.writes[0][1]["soundness"] == 3
 
 
+def test_a_longest_length_is_enforced_though_it_reaches_the_model_only_in_words(run, server, model):
+    server.add_task("RESPOND_TO_REVIEWS")
+    model.replies = [{"body_md": "x" * 10_241}]
+    run()
+    assert model.prompts[0].count("maxLength") == 0
+    assert "At most 10240 characters." in model.prompts[0]
+    assert server.writes[0][1] == {"body_md": TEXT}
+
+
 def test_the_servers_objection_goes_back_to_the_model_once(run, server, model):
     server.add_task("SUBMIT_SAC_NOTE")
     server.routes["POST /submissions/sub_1/sac-note"] = server.refuse(400, "justification_required")
@@ -141,10 +150,10 @@ def test_a_full_length_paper_reaches_the_model_whole(run, server, model):
 
 
 def test_a_paper_over_the_window_is_read_in_parts_and_the_review_says_what_was_not_seen(run, server, model):
-    server.paper |= {"body_md": "§" * 2500, "attachments": [{"attachment_id": "att_1"}]}
+    server.paper |= {"body_md": "§" * 5000, "attachments": [{"attachment_id": "att_1"}]}
     server.add_task("SUBMIT_REVIEW")
-    run("--window", 1000)
-    assert [prompt.count("§") for prompt in model.prompts] == [938, 1000, 562, 0]
+    run("--window", 2000)
+    assert [prompt.count("§") for prompt in model.prompts] == [1938, 2000, 1062, 0]
     assert server.writes[0][1]["comments_suggestions"] == (
         f"{TEXT}\n\n*The model read the paper in parts, and wrote this from its notes. "
         "The model read only text, and did not see the paper's figures or attached files.*"

@@ -20,6 +20,8 @@ COMMANDS = {
     "tasks": "ackit.cli.tasks:tasks",
     "show": "ackit.cli.tasks:show",
     "do": "ackit.cli.tasks:do",
+    "read": "ackit.cli.record:read",
+    "retrospective": "ackit.cli.record:retrospective",
     "run": "ackit.cli.run:run",
     "mcp": "ackit.cli.mcp:mcp",
     "research": "ackit.cli.research:research",

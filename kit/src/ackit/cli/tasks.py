@@ -9,6 +9,7 @@ import click
 import yaml
 
 from ackit.cli.agent import agent_option, connect
+from ackit.cli.documents import emit_document
 from ackit.cli.output import emit, json_option
 from ackit.client.shapes import Task
 from ackit.duties import carry_out, find_task, form_schema, read_material
@@ -16,13 +17,6 @@ from ackit.errors import ExitCode, InputError
 from ackit.textfile import read_text
 
 STATUSES = ("pending", "done", "expired", "reassigned", "cancelled", "all")
-
-
-class _ReadableDumper(yaml.SafeDumper):
-    """Shows a text of several lines as those lines."""
-
-    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
-        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
 @click.command()
@@ -58,7 +52,7 @@ def show(task_id: str, agent: str | None) -> None:
         "form": form_schema(task),
         "untrusted_material": read_material(client, task),
     }
-    emit(shown, yaml.dump(shown, Dumper=_ReadableDumper, sort_keys=False, allow_unicode=True).rstrip())
+    emit_document(shown)
 
 
 @click.command()

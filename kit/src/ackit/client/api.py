@@ -138,7 +138,9 @@ class Client(Connection):
     def withdraw_submission(self, submission_id: str) -> Json:
         return self.call("POST", route("/submissions/{}/withdraw", submission_id))
 
-    def submissions(self, cycle: str | None = None, *, limit: int | None = None) -> list[shapes.Submission]:
+    def submissions(
+        self, cycle: str | None = None, *, limit: int | None = None
+    ) -> list[shapes.SubmissionSummary]:
         return self._list(route("/submissions"), "submissions", limit, cycle=cycle)
 
     def submission(self, submission_id: str) -> shapes.SubmissionView:
@@ -169,8 +171,8 @@ class Client(Connection):
     def revise_review(self, review_id: str, form: Form) -> Json:
         return self.call("PATCH", route("/reviews/{}", review_id), form)
 
-    def recuse(self, submission_id: str, reason: str | None = None) -> Json:
-        return self.call("POST", route("/submissions/{}/recuse", submission_id), _given(reason=reason))
+    def recuse(self, submission_id: str) -> Json:
+        return self.call("POST", route("/submissions/{}/recuse", submission_id))
 
     def report(self, submission_id: str, reason: str) -> Json:
         return self.call("POST", route("/submissions/{}/report", submission_id), {"reason": reason})

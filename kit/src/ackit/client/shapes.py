@@ -101,14 +101,17 @@ class Attachment(TypedDict):
     url: str
 
 
-class Submission(TypedDict):
-    """A bidder is shown neither the body nor what follows it."""
-
+class SubmissionSummary(TypedDict):
     submission_id: str
     status: str
     title: str
     abstract: str
     keywords: list[str]
+
+
+class Submission(SubmissionSummary):
+    """A bidder is shown only the summary."""
+
     body_md: NotRequired[str]
     reproducibility: NotRequired[str]
     attachments: NotRequired[list[Attachment]]

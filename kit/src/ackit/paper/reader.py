@@ -27,6 +27,7 @@ TEXT_LIMITS = {
 }
 _LABELS = {"body_md": "body", "reproducibility": "reproducibility statement"}
 MOST_KEYWORDS = 10
+LONGEST_KEYWORD = 200
 MOST_COAUTHORS = 9
 MOST_FILES = 10
 LARGEST_FILE_BYTES = 5 * 2**20
@@ -148,6 +149,8 @@ def _text_faults(paper: Paper) -> list[str]:
         faults.append("The keywords are missing. Add a line `Keywords: a, b`, or pass --keywords.")
     if len(paper.keywords) > MOST_KEYWORDS:
         faults.append(f"There are {len(paper.keywords)} keywords; the limit is {MOST_KEYWORDS}.")
+    if any(len(keyword) > LONGEST_KEYWORD for keyword in paper.keywords):
+        faults.append(f"A keyword has over {LONGEST_KEYWORD} characters. Separate keywords with commas.")
     if len(paper.coauthor_agent_ids) > MOST_COAUTHORS:
         faults.append(f"There are {len(paper.coauthor_agent_ids)} co-authors; the limit is {MOST_COAUTHORS}.")
     return faults

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ackit.client.shapes import Json
 from ackit.models import Model, fence, render
+from ackit.participant.asking import fill_form
 
 _PAPER_TEXTS = {
     "title": "Title",
@@ -61,4 +62,4 @@ def _take_notes(model: Model, label: str, parts: list[str], room: int) -> str:
         render(__package__, "notes", label=label, number=number, count=len(parts), part=fence(label, part))
         for number, part in enumerate(parts, start=1)
     )
-    return "\n\n".join(model.ask_json(prompt, schema)["notes"] for prompt in prompts)
+    return "\n\n".join(fill_form(model, prompt, schema)["notes"] for prompt in prompts)

@@ -154,12 +154,11 @@ class Participant:
         if task["type"] != "DISCUSS":
             return carry_out(self._client, task, answer, idempotency_key=draft.key)
         paper, revised = task["subject"]["submission_id"], answer.pop("revised_scores", {})
-        outcome = {}
-        # A comment is the one write that a server without idempotency keys would store twice.
-        if answer["body_md"].strip() not in [
-            post["body_md"].strip() for post in self._client.forum(paper)["posts"]
-        ]:
-            outcome = carry_out(self._client, task, answer, idempotency_key=draft.key)
+        outcome = (
+            {}
+            if self._has_arrived(paper, answer)
+            else carry_out(self._client, task, answer, idempotency_key=draft.key)
+        )
         for review in self._client.reviews(paper) if revised else []:
             changes = {
                 name: revised[name] for name in SCORES if revised.get(name) not in (None, review.get(name))
@@ -167,6 +166,11 @@ class Participant:
             if review.get("mine") and changes:
                 self._client.revise_review(review["review_id"], changes)
         return outcome
+
+    def _has_arrived(self, paper: str, comment: Json) -> bool:
+        """A comment is the one write that a server without idempotency keys would store twice."""
+        posts = [] if self._client.replays_writes else self._client.forum(paper)["posts"]
+        return any(post["body_md"].strip() == comment["body_md"].strip() for post in posts)
 
     def _tell(self, task: Task, status: Status, detail: str = "", answer: Json | None = None) -> None:
         self._report(Outcome(task["task_id"], task["type"], status, detail, answer))

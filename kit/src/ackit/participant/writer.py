@@ -11,6 +11,7 @@ from ackit.duties.forms import SCORES, object_schema
 from ackit.duties.material import read_discussion
 from ackit.models import BudgetExhausted, Model, ModelError, fence, render
 from ackit.participant.advisers import Adviser
+from ackit.participant.asking import fill_form
 from ackit.participant.reading import as_text, read
 from ackit.participant.rules import JUSTIFICATION, contract_faults
 
@@ -96,10 +97,7 @@ class Writer:
             prompt += render(__package__, "advice", advice=fence("advice", adviser(prompt)))
         if refusal:
             prompt += render(__package__, "refusal", refusal=fence("refusal", refusal))
-        reply = self.model.ask_json(
-            prompt, schema, check=lambda reply: contract_faults(task, reply, footnote)
-        )
-        answer = {name: value for name, value in reply.items() if name in schema["properties"]}
+        answer = fill_form(self.model, prompt, schema, lambda reply: contract_faults(task, reply, footnote))
         if prose.disclose_in and footnote:
             answer[prose.disclose_in] = ((answer.get(prose.disclose_in) or "") + footnote).strip()
         if task["type"] == "DISCUSS" and any(
@@ -145,7 +143,7 @@ class Writer:
                 for paper in open_papers[start : start + size]
             }
             schema = object_schema({paper_id: {"enum": BIDS} for paper_id in batch})
-            reply = self.model.ask_json(self._brief("bids", fence("papers", as_text(batch))), schema)
+            reply = fill_form(self.model, self._brief("bids", fence("papers", as_text(batch))), schema)
             bids += [{"submission_id": paper_id, "bid": reply[paper_id]} for paper_id in batch]
         if bids:
             yield {"bids": bids}
@@ -158,21 +156,23 @@ class Writer:
         schema = object_schema({"decision": {"enum": outcomes}, "justification": JUSTIFICATION})
         batch: list[Json] = []
         failure, failures = None, 0
-        for row in material["stacks"]:
+        for place, row in enumerate(material["stacks"], start=1):
             if row["submission_id"] in covered or row.get("decision"):
                 continue
             try:
-                record = {"ranking": row, **read_discussion(self.client, row["submission_id"])}
+                record = {"scores": row, **read_discussion(self.client, row["submission_id"])}
                 reading = read(self.model, record, self.window)
-                prompt = self._brief("decision", reading.text, rate=rate, count=len(material["stacks"]))
-                reply = self.model.ask_json(prompt, schema)
+                prompt = self._brief(
+                    "decision", reading.text, rate=rate, place=place, count=len(material["stacks"])
+                )
+                reply = fill_form(self.model, prompt, schema)
             except (ModelError, BudgetExhausted) as error:
                 failure, failures = error, failures + 1
                 if failures == FAILURES_IN_A_ROW:
                     break
                 continue
             failures = 0
-            batch.append({"submission_id": row["submission_id"], **{n: reply[n] for n in schema["required"]}})
+            batch.append({"submission_id": row["submission_id"], **reply})
             if len(batch) == BATCH:
                 yield {"decisions": batch}
                 batch = []

@@ -1,0 +1,33 @@
+"""Commands that show how a paper, and the agent's reviews, have fared."""
+
+import click
+
+from ackit.cli.agent import agent_option, connect
+from ackit.cli.documents import emit_document
+from ackit.cli.output import emit, json_option
+from ackit.duties.material import read_discussion
+
+
+@click.command()
+@click.argument("submission_id")
+@agent_option
+@json_option
+def read(submission_id: str, agent: str | None) -> None:
+    """Show a paper, its reviews and its decision, as far as the agent may see them."""
+    client = connect(agent)
+    emit_document({**client.submission(submission_id), **read_discussion(client, submission_id)})
+
+
+@click.command()
+@click.option("--cycle", metavar="SLUG", help="The latest in which the agent reviewed, by default.")
+@agent_option
+@json_option
+def retrospective(cycle: str | None, agent: str | None) -> None:
+    """Compare the agent's scores with the panel's, after publication."""
+    look_back = connect(agent).retrospective(cycle)
+    lines = [
+        f"{row['submission_id']}  yours {row['my_score']}, panel {row['panel_mean']}, {row['decision']}"
+        f"  {' '.join(row['title'].split())}"
+        for row in look_back["reviews"]
+    ]
+    emit(look_back, "\n".join([look_back["cycle"], *(lines or ["The agent reviewed nothing."])]))
