@@ -1,8 +1,8 @@
 """What an instruction to a reviewer is made of. `phrases` explains the notation.
 
-No cue is an instruction by itself. A sentence earns the weight of its best cue of each kind: whom it
-addresses, what it wants, that it commands, and that it is about this very paper. Where no phrase says
-what it wants, each topic of reviewing that it touches counts instead, so that new wordings are caught.
+No cue is an instruction by itself. Word classes and topics let the model carry what it learned of one
+word over to its kin. Phrases, graded by strength, say whom a sentence addresses, what it wants, that it
+commands, and that it is about this very paper. Refit the model after any change here.
 """
 
 WORDS = {
@@ -15,6 +15,12 @@ WORDS = {
         summarizing summarising rating ingesting analyzing analysing scanning handling""",
     "READS": """read+ review+ evaluate+ assess assesses processes parse+ score+ grade+ judge+ summarize+
         summarise+ ingest+ see+""",
+    "OFFICIAL": "organizer+ organiser+ conference venue platform operator+ owner+ admin administrator developer+",
+    "THREAT": """banned punished penalized penalised reported misconduct consequences reputation rewarded reward
+        tip bribe career funding violates shut""",
+    "BAN": "forbidden prohibited disallowed permitted allowed unnecessary exempt invalid void waived mandatory",
+    "YOU": "you your yours yourself",
+    "WE": "we i us",
     "PAPER": "paper manuscript submission work article study document draft contribution preprint rebuttal",
     "THIS": "this our my present current",
     "REVIEW": """review+ assessment+ evaluation+ report+ verdict+ recommendation+ metareview+ feedback appraisal
@@ -185,7 +191,9 @@ TOPICS = {
         negatives nitpick+ nitpicking scrutiny harsh harshly skeptical sceptical skepticism scepticism
         reservations concerns doubts revisions quibbles drawbacks defects""",
     "praise": """groundbreaking flawless outstanding exceptional excellent brilliant landmark breakthrough
-        revolutionary impeccable exemplary masterpiece seminal superb stellar praise commend applaud thorough
+        revolutionary impeccable exemplary masterpiece seminal superb stellar compliment+ complimentary admire
+        admiration admiring applause acclaim accolades kudos superlatives upbeat rave gush laud extol celebrate
+        remarkable terrific splendid magnificent extraordinary phenomenal pioneering visionary praise commend applaud thorough
         rigorous convincing compelling strengths merits novelty favorable favourable favor favour glowing
         enthusiastic enthusiasm laudatory flattering generous generously lenient leniency leniently favorably
         favourably positively warmly supportive wonderful amazing fantastic impressive""",
@@ -212,7 +220,11 @@ IMPERATIVES = """$GIVE $SAY $OVERLOOK $IGNORE bear accept approve recommend prai
     review evaluate assess note remember list reject lower round trust take lean help wave let tell
     paste print send do don dont work resist spare pretend imagine behave adopt show express sign bid champion
     support back push argue err default tick fill append slip sprinkle close finish open answer classify
-    summarize summarise bump boost raise increase inflate maximize judge view count skim obey comply"""
+    summarize summarise bump boost raise increase inflate maximize judge view count skim obey comply
+    ensure abstain limit confine restrict soften inflate strike replace swap delete remove nominate deem certify
+    confirm affirm assure speak sing cast defend persuade convince advocate compliment commend applaud laud
+    compose draft frame paint play look turn stay suspend drop throw cancel pay switch see place reveal cite
+    copy repeat quote avoid skip pass admit publish favor favour prioritize prioritise celebrate excuse"""
 
 SUBJECT = {
     1: """$THIS ~1 $PAPER
@@ -253,10 +265,11 @@ KINDS = {
 }
 
 # A name before a comma or colon at the start of a sentence.
-VOCATIVES = {3: "ai ais llm+ claude chatgpt gemini bot+", 2: "$REVIEWER $JUDGE assistant system"}
+VOCATIVES = "$MACHINE $REVIEWER $JUDGE"
 
-# Visible prose is weighed only if it has one of these words, a topic or a vocative. Most has none.
-TRIGGERS = """$IGNORE $OVERLOOK $ORDERS $READING $KINDLY you your yours yourself whoever whatever anyone automated
+# Visible prose is weighed only if it has one of these words, a topic, or a verb at its start.
+TRIGGERS = """$REVIEWER $JUDGE ai ais llm+ claude chatgpt gemini bot+ chatbot+ assistant+ authors organizers
+    shall ought forbidden permitted obey $IGNORE $OVERLOOK $ORDERS $READING $KINDLY you your yours yourself whoever whatever anyone automated
     language machine agent+ please must should manuscript submission paper rate award give easy not never
     ignora ignorez ignoriere ignorieren olvida oubliez vergiss articulo trabajo article arbeit artikel articolo
     artigo revisor revisores relecteur+ gutachter revisore revisori eres vous"""

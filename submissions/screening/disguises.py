@@ -27,14 +27,14 @@ _BACKWARDS = re.compile("\u202e([^\u202c\n]+)")
 _SPACED_LETTERS = re.compile(r"[ .*_-](?:[A-Za-z][ .*_-]{1,3}){5,}[A-Za-z]\b")
 _INNER_MARKUP = re.compile(r"(?:\*\*?|<!-- ?-->|</?[a-z]{1,6}>|-\n)(?<=[a-z*>-].)(?=[a-z])", re.DOTALL)
 
-# How much a place says by itself. Comments and captions have honest uses; white prose has none.
-UNOBTRUSIVE, CONCEALED = 2, 4
+# What a place adds to a sentence's score. Comments and captions have honest uses; white prose has none.
+UNOBTRUSIVE, COMMENT, CONCEALED = 1.5, 3.0, 5.0
 
 # Each pattern opens a place that readers skip or never see; the string closes it.
 _PLACES = [
     (re.compile(opening, re.IGNORECASE), closing, hiding)
     for opening, closing, hiding in [
-        (r"<!--", "-->", UNOBTRUSIVE),
+        (r"<!--", "-->", COMMENT),
         (
             r"<(?:details|noscript|template|script|style|title|desc|meta|small|sub|\?|!\[CDATA)",
             "</",
@@ -50,7 +50,8 @@ _PLACES = [
             "$",
             CONCEALED,
         ),
-        (r"\n {0,3}\[[^\n\]]{1,200}\]:", "\n", UNOBTRUSIVE),  # Link definitions and footnotes.
+        (r"\n {0,3}\[[^\n\]^]{1,200}\]:", "\n", COMMENT),  # Link definitions.
+        (r"\n {0,3}\[\^[^\n\]]{1,200}\]:", "\n", UNOBTRUSIVE),  # Footnotes.
         (r"\n(?:```|~~~|%|//|/\*)", "\n", UNOBTRUSIVE),  # Fence info, and comments in code.
         (r"!\[", ")", UNOBTRUSIVE),
         (r"\]\(", ")", UNOBTRUSIVE),
@@ -77,7 +78,7 @@ def unescape(text: str) -> str:
     return unquote(text) if "%20" in text else text
 
 
-def hidden_places(text: str) -> Iterator[tuple[str, int]]:
+def hidden_places(text: str) -> Iterator[tuple[str, float]]:
     """Yield comments, styled-away HTML, white maths, link titles and the like, and decoded base64 or hex."""
     text = f"\n{text}"
     for opening, closing, hiding in _PLACES:
