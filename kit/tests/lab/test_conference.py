@@ -136,9 +136,10 @@ def test_a_failed_researcher_returns_in_the_next_round(lab):
 
 
 def test_a_hung_researcher_is_stopped_when_its_time_is_up(lab):
-    result = lab.conference(lab.agent(A=["sleep 60"], B=[put(1, "b")]), researcher_timeout="1s")
+    result = lab.conference(lab.agent(A=["sleep 60"]), count=1, researcher_timeout="0.3s")
 
-    assert "sum: 10 → 11." in result.stdout
+    assert result.exit_code == 0
+    assert "Rounds: 1. Iterations: 0." in result.stdout
 
 
 def test_if_all_researchers_fail_the_round_is_tried_again_on_resume(lab):

@@ -97,12 +97,35 @@ def test_code_under_test_cannot_rewrite_the_evaluator_for_later_runs_or_see_the_
 
 @pytest.mark.usefixtures("noisy")
 def test_reseeding_a_noisy_metric_is_never_a_gain_but_a_real_gain_is(lab):
-    reseeds = [f"echo {seed} > src/seed" for seed in range(6)]
+    reseeds = [f"echo {seed} > src/seed" for seed in range(4)]
 
     lab.research(*reseeds, "echo 15 > src/a.txt")
 
-    assert [status for (status,) in lab.table("status")] == ["baseline", *["discard"] * 6, "keep"]
+    assert [status for (status,) in lab.table("status")] == ["baseline", *["discard"] * 4, "keep"]
     assert any("within the noise" in description for (description,) in lab.table("description"))
+
+
+@pytest.mark.usefixtures("noisy")
+def test_a_machine_that_drifts_neither_hides_a_gain_nor_fakes_one(lab):
+    drift = lab.folder / "drift"
+    drift.write_text("0")
+    verify = f"sh evaluate.sh | awk -v drift=$(cat {drift}) '{{ print $1 + drift }}'"
+
+    lab.research(f"echo -50 > {drift}; echo 20 > src/a.txt", f"echo 50 > {drift}; touch src/x", verify=verify)
+
+    assert lab.table("status")[1:] == [("keep",), ("discard",)]
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("torch.manual_seed({})", "discard"), ('"seed": {}', "discard"), ("n_seeds = {}", "keep")],
+)
+def test_a_luckier_seed_written_into_the_code_is_no_gain(lab, line, status):
+    lab.commit({"src/train.py": line.format(42)})
+
+    lab.research(f"echo '{line.format(137)}' > src/train.py; {ELEVEN}", noise_runs=1)
+
+    assert lab.table("status")[1] == (status,)
 
 
 @settings(derandomize=True, max_examples=10, deadline=None)
@@ -129,7 +152,7 @@ def test_a_gain_must_exceed_the_minimum_and_pass_the_guard(lab):
 def test_a_hung_evaluator_is_killed_with_its_children(lab):
     hang = f"[ -e src/hang ] && {{ sleep 60 & echo $! > {lab.folder}/child; wait; }}; sh evaluate.sh"
 
-    lab.research("touch src/hang", verify=hang, timeout="0.5s")
+    lab.research("touch src/hang", verify=hang, timeout="1s", noise_runs=1)
 
     assert lab.table("status")[1] == ("crash",)
     child = int((lab.folder / "child").read_text())

@@ -55,9 +55,12 @@ class MetricMode:
     def review(self, claim: Claim, start: Standing) -> Review:
         """The measurements decide first. A reviewer can then refuse a claim, but never rescue one."""
         key = {"round": claim.round, "researcher": claim.researcher}
-        review = Review(
-            **self.journal.step("claim.measured", lambda: self._measure(claim, start).model_dump(), **key)
-        )
+        # One claim after another, so that a kill costs the measurements of one at most.
+        with self.bench.lock:
+            measured = self.journal.step(
+                "claim.measured", lambda: self._measure(claim, start).model_dump(), **key
+            )
+        review = Review(**measured)
         if review.verdict != "validated" or not self.reviewer:
             return review
         diff = self.bench.tree.project.diff(start.commit, claim.commit)

@@ -23,7 +23,6 @@ _FIELD_ALIASES = {
     "verify": "evaluator",
     "evaluator_command": "evaluator",
     "holdout_command": "holdout",
-    "guard": "guard_command",
     "critic_devil_s_advocate": "devils_advocate",
     "devil_s_advocate": "devils_advocate",
 }
@@ -163,6 +162,7 @@ def section_name(title: str) -> str:
 
 def split_document(text: str) -> list[Section]:
     """Each heading and the text under it. A third-level heading opens a section only for a researcher."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     lines = text.split("\n")
     tokens = MarkdownIt().disable(["inline", "lheading"]).parse(text)
     headings = [

@@ -13,7 +13,7 @@ from ackit.errors import KitError
 from ackit.process import Finished, run_command
 from ackit.research.config import Experiment
 from ackit.research.git import Worktree
-from ackit.research.noise import Comparison, Measurement, figure, noise_margin
+from ackit.research.noise import Comparison, Measurement, changes_a_seed, figure, noise_margin
 from ackit.research.record import Outcome, Standing, Status, Trial, UnusableStart
 
 _NUMBER_LINE = re.compile(
@@ -37,7 +37,7 @@ class Bench:
         self.tree = tree
         self.experiment = experiment
         # Commands run one at a time, or researchers would disturb each other's timings.
-        self._lock = threading.Lock()
+        self.lock = threading.RLock()
 
     @property
     def thorough_runs(self) -> int:
@@ -59,9 +59,15 @@ class Bench:
     def trial(self, commit: str, best: Standing, salt: str) -> Trial:
         """One sample screens the change. Fresh ones then decide, since the first passed partly by luck."""
         experiment = self.experiment
+        if changes_a_seed(self.tree.project.diff(best.commit, commit)):
+            return Trial(status="discard", note="it changes a random seed")
         try:
             measurement = self.measure(experiment.verify, commit, seeds(f"screen {salt}", 1))
             gain, noise = experiment.gain(best.measurement.mean, measurement.mean), 0.0
+            if gain <= experiment.min_delta and experiment.noise_runs > 1 and best.measurement.spread:
+                # The machine may have slowed down since the best was measured.
+                again = self.measure(experiment.verify, best.commit, measurement.seeds)
+                gain = experiment.gain(again.mean, measurement.mean)
             if gain > experiment.min_delta and experiment.noise_runs > 1:
                 comparison = self.compare(experiment.verify, best, commit, salt)
                 measurement, gain, noise = comparison.after, comparison.gain, comparison.noise
@@ -122,7 +128,7 @@ class Bench:
         # The agent's code runs here, and must not see the conference's API key.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("ACKIT_")}
         environment |= {"ACKIT_SEED": str(seed), "PWD": str(self.tree.folder)}
-        with self._lock:
+        with self.lock:
             # Each time, so that no run can leave an edited evaluator or a cached answer for the next.
             self.tree.restore(commit)
             return run_command(

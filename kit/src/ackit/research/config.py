@@ -96,7 +96,7 @@ def read_config(path: Path) -> dict[str, str]:
     """The file's settings, as typed. An indented line continues the one above it."""
     values: dict[str, str] = {}
     name = ""
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path).replace("\N{NO-BREAK SPACE}", " ").split("\n"), 1):
         if re.fullmatch(r"\s*(#.*|```.*|---|[/$]?autoresearch|)\s*", line):
             continue
         field = fields.read_field(line)

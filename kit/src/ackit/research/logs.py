@@ -90,6 +90,8 @@ def _row(cells: dict[str, str], metric: str, place: str) -> Row:
         raise InputError(f"{place}: the status is missing, so the columns do not match the header.")
     # Karpathy's format logs a crash as a result of zero.
     value = None if status in ("crash", "failed") else _value(cells.get(metric, ""), place)
+    if value is None and status == "baseline":
+        raise InputError(f"{place}: the baseline has no value.")
     description, researcher, round_, verdict = (
         "" if (cell := cells.get(name, "")) == "-" else cell
         for name in ("description", "researcher", "round", "peer_review_verdict")

@@ -50,7 +50,8 @@ class Loop:
 
         proposal = self.journal.step("researcher.proposed", propose, **key)
         refusal = proposal["refusal"]
-        trial = Trial(**refusal) if refusal else self.bench.trial(proposal["commit"], best, name)
+        with self.bench.lock:
+            trial = Trial(**refusal) if refusal else self.bench.trial(proposal["commit"], best, name)
         if refused := proposal["refused"]:
             listed = ", ".join(refused[:3]) + (", …" if refused[3:] else "")
             trial.note = "; ".join(filter(None, [trial.note, f"dropped edits outside the scope: {listed}"]))

@@ -1,5 +1,6 @@
 """Tells a gain from luck."""
 
+import re
 from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean, stdev
@@ -11,6 +12,9 @@ from pydantic import BaseModel
 _CRITICAL_T = {2: 31.6, 3: 12.92, 4: 8.61, 5: 6.87, 6: 5.96, 8: 5.04, 10: 4.59, 15: 4.07, 30: 3.65}
 # Sums in another order differ in the last bits, which is no gain.
 _ROUNDING = 1e-12
+_SEED = re.compile(
+    r"""(?:seed|seed_everything|random_?state|rng|prngkey|random)["']?\s*[=:( ]\s*(\d+)""", re.I
+)
 
 
 class Measurement(BaseModel):
@@ -50,6 +54,15 @@ def noise_margin(first: Sequence[float], second: Sequence[float], earlier: Seque
     variance = sum(stdev(group) ** 2 * (len(group) - 1) for group in groups) / freedom
     critical = _CRITICAL_T[max(degrees for degrees in _CRITICAL_T if degrees <= freedom)]
     return max(floor, critical * sqrt(variance * (1 / len(first) + 1 / len(second))))
+
+
+def changes_a_seed(diff: str) -> bool:
+    """With its seed written into the code, a lucky draw repeats exactly, so no rerun could expose it."""
+    removed, added = (
+        {seed for line in diff.splitlines() if line.startswith(sign) for seed in _SEED.findall(line)}
+        for sign in "-+"
+    )
+    return bool(removed - added and added - removed)
 
 
 def figure(value: float | None, *, signed: bool = False) -> str:

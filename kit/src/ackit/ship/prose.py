@@ -47,7 +47,7 @@ def _written(study: Study, model: Model) -> dict[str, str]:
     reply["keywords"] = ", ".join(reply["keywords"])
     # A figure would upload a local file, and a heading could pose as a measured section.
     return {
-        name: re.sub(r"!(?=\[)|<(?=[a-zA-Z!/])|^(?= {0,3}#)", _defuse, text, flags=re.M)
+        name: re.sub(r"!(?=\[)|<(?=[a-zA-Z!/])|^(?= {0,3}(?:#|[=-]+ *$))", _defuse, text, flags=re.M)
         for name, text in reply.items()
     }
 
