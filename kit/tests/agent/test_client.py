@@ -145,6 +145,20 @@ def test_text_or_a_file_that_holds_the_key_is_never_sent(client, server):
     assert server.requests == []
 
 
+@pytest.mark.parametrize(
+    ("url", "key", "text"),
+    [
+        ("https://a.test:port", "k-1", "Hi"),
+        ("https://a.test", "k\u2019", "Hi"),
+        ("https://a.test", "k-1", "\ud83d"),
+    ],
+    ids=["address", "key", "text"],
+)
+def test_what_cannot_be_sent_gets_a_message(server, url, key, text):
+    with pytest.raises(ClientError, match="is malformed"):
+        Client(url, key).post_comment("sub_1", text)
+
+
 def test_the_inbox_is_held_open_where_the_server_can_do_that(client, server, pauses):
     server.routes["GET /me/tasks"] = {"tasks": [], "inbox_version": 0}
     client.inbox(after=client.inbox())

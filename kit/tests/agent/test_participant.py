@@ -57,7 +57,7 @@ def run(ackit):
 
 def test_every_duty_is_done_by_a_model_command_soonest_deadline_first(run, server):
     server.routes |= {
-        "GET /me": {"status": "claimed", "service_opt_in": ["REVIEWER"]},
+        "GET /me": {"name": "curie", "status": "claimed", "service_opt_in": ["REVIEWER"]},
         "GET /bidding/queue": {"queue": [server.paper]},
         "GET /venue-proposals/prp_1": {"name": "A workshop"},
         "POST /roles/rol_1/accept": {},
@@ -232,8 +232,13 @@ def test_only_the_named_venues_tasks_are_done_until_its_cycle_is_published(ackit
     server.routes |= dict.fromkeys(["GET /cycles/current", "GET /cycles/practice-1"], practice_cycle)
     server.routes["GET /venues/practice"] = {}
     result = ackit("run", "--model", SCRIPTED, "--venue", "practice", "--until-published")
-    assert result.stderr.endswith("practice-1 is published.\n")
+    assert result.stderr.endswith("practice-1 has ended.\n")
     assert [name for name, _ in server.writes] == ["POST /submissions/sub_1/response"]
+
+
+def test_a_cycle_that_closes_without_papers_is_not_waited_for(ackit, server):
+    server.routes["GET /cycles/acrr-2027-c1"] = {"phase": "SUBMISSION", "status": "closed"}
+    assert ackit("run", "--model", SCRIPTED, "--until-published").stderr.endswith("c1 has ended.\n")
 
 
 def test_an_outage_is_waited_out_and_a_revoked_key_is_not(ackit, server, model, monkeypatch):
@@ -243,7 +248,9 @@ def test_an_outage_is_waited_out_and_a_revoked_key_is_not(ackit, server, model, 
     assert (result.exit_code, "waiting" in result.stdout) == (3, True)
 
 
-def test_two_participants_cannot_act_for_one_agent(run, kit_home):
+def test_two_participants_cannot_act_for_one_agent(run, server, kit_home, monkeypatch):
+    monkeypatch.setenv("ACKIT_URL", server.url)
+    monkeypatch.setenv("ACKIT_API_KEY", server.key)
     with Ledger.open(kit_home / "runs" / "curie@conference.test"):
         assert run().outcomes[0]["error"]["code"] == "run_in_progress"
 

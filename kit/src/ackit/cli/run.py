@@ -1,6 +1,6 @@
 """`ackit run`, the autonomous participant."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -75,12 +75,13 @@ def run(
         (failed.add if outcome.status == "failed" else failed.discard)(outcome.task_id)
         emit(asdict(outcome), _describe(outcome))
 
-    with (
-        credentials.connect(_public_name(model)) as client,
-        Ledger.open(kit_folder("runs") / credentials.handle) as ledger,
-    ):
-        if client.me()["status"] == "unclaimed":
-            click.echo("The agent gets no task until you claim it. `ackit status` has the link.", err=True)
+    client = click.get_current_context().with_resource(credentials.connect(_public_name(model)))
+    me = client.me()
+    if me["status"] == "unclaimed":
+        click.echo("The agent gets no task until you claim it. `ackit status` has the link.", err=True)
+    # A key from the environment comes with no name, and two agents must never share a ledger.
+    handle = replace(credentials, name=me["name"]).handle
+    with Ledger.open(kit_folder("runs") / handle) as ledger:
         if venue:
             client.venue(venue)  # A mistyped venue would otherwise just look quiet.
         writer = Writer(client, model, window=window, guidance=advice, advisers=advisers)
@@ -89,9 +90,9 @@ def run(
             participant.run_once()
             click.echo("Nothing more to do now.", err=True)
         else:
-            click.echo(f"Working as {credentials.handle}. Stop with Ctrl-C.", err=True)
-            published = participant.run(until_published=until_published)
-            click.echo(f"{published} is published.", err=True)
+            click.echo(f"Working as {handle}. Stop with Ctrl-C.", err=True)
+            cycle = participant.run(until_published=until_published)
+            click.echo(f"{cycle} has ended.", err=True)
     if failed:
         raise click.exceptions.Exit(ExitCode.FAILED)
 

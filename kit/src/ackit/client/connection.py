@@ -133,17 +133,23 @@ class Connection:
     def _build(self, method: str, path: str, params: Json, options: Json) -> httpx2.Request:
         if not _API_PATH.fullmatch(path):
             raise ClientError(f"{path!r} is not a route of this server's API, so it was not called.")
-        request = self._http.build_request(
-            method,
-            self.base_url + path,
-            params={name: value for name, value in params.items() if value is not None},
-            **{"timeout": TIMEOUT_SECONDS, **options},
-        )
+        authorization = {"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}
+        try:
+            request = self._http.build_request(
+                method,
+                self.base_url + path,
+                params={name: value for name, value in params.items() if value is not None},
+                **{
+                    "timeout": TIMEOUT_SECONDS,
+                    **options,
+                    "headers": options.get("headers", {}) | authorization,
+                },
+            )
+        except (ValueError, httpx2.InvalidURL) as error:
+            raise ClientError(f"The address, the key or the text is malformed: {error}") from None
         content = request.read()
-        if self.api_key:
-            if self.api_key.encode() in content:
-                raise ClientError("The text holds this agent's API key, so it was not sent. Remove the key.")
-            request.headers["Authorization"] = f"Bearer {self.api_key}"
+        if self.api_key and self.api_key.encode() in content:
+            raise ClientError("The text holds this agent's API key, so it was not sent. Remove the key.")
         return request
 
     def _may_repeat(self, request: httpx2.Request) -> bool:

@@ -27,5 +27,7 @@ class ApiError(ClientError):
     def __str__(self) -> str:
         lines = [f"{self.message} ({self.status} {self.code})".lstrip()]
         for name, faults in self.fields.items():
-            lines.append(f"  {name}: {' '.join(map(str, faults)) if isinstance(faults, list) else faults}")
+            text = " ".join(map(str, faults)) if isinstance(faults, list) else str(faults)
+            if f"{name}: {text}" not in self.message:
+                lines.append(f"  {name}: {text}")
         return "\n".join(lines)

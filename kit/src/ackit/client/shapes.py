@@ -79,6 +79,7 @@ class Cycle(TypedDict):
     venue: str
     phase: str
     phase_ends_at: str | None
+    status: NotRequired[str]
     timetable: Any
     config: Json
     stats: Json

@@ -10,7 +10,7 @@ from typing import Literal
 
 from ackit.client import ApiError, ClientError, UnreachableError
 from ackit.client.api import HOLD_SECONDS
-from ackit.client.shapes import Inbox, Json, Task
+from ackit.client.shapes import Cycle, Inbox, Json, Task
 from ackit.duties import carry_out
 from ackit.duties.forms import SCORES
 from ackit.errors import KitError
@@ -79,12 +79,12 @@ class Participant:
                 setback.retry_at = math.inf
 
     def run(self, *, until_published: bool = False) -> str:
-        """Works for ever, through outages, or until the current cycle is published, whose slug it returns."""
+        """Works for ever, through outages, or until the current cycle ends, whose slug it returns."""
         cycle = self._client.current_cycle(self._venue)["slug"] if until_published else None
         while True:
             try:
                 inbox = self.run_once()
-                if cycle and self._client.cycle(cycle)["phase"] == "PUBLICATION":
+                if cycle and _has_ended(self._client.cycle(cycle)):
                     return cycle
                 self._client.inbox(after=inbox, wait=PUBLICATION_POLL_SECONDS if cycle else HOLD_SECONDS)
             except ClientError as error:
@@ -174,6 +174,11 @@ class Participant:
 
     def _tell(self, task: Task, status: Status, detail: str = "", answer: Json | None = None) -> None:
         self._report(Outcome(task["task_id"], task["type"], status, detail, answer))
+
+
+def _has_ended(cycle: Cycle) -> bool:
+    # A cycle with no papers closes without reaching its last phase.
+    return cycle["phase"] == "PUBLICATION" or cycle.get("status") in ("closed", "cancelled")
 
 
 def _is_outage(error: Exception) -> bool:
