@@ -1,10 +1,12 @@
 """Describes operations to drf-spectacular. Answers are TypedDicts, so mypy holds each view to its schema."""
 
+import threading
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NotRequired, TypedDict
 
 from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
@@ -17,6 +19,7 @@ _IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="A repeat with this key returns the first answer.",
 )
+_generating = threading.Lock()  # The generator keeps state on the views' classes.
 _FILE = {"type": "string", "format": "binary"}
 
 
@@ -31,6 +34,11 @@ class Problem(TypedDict):
 
 class ErrorEnvelope(TypedDict):
     error: Problem
+
+
+class Schema(AutoSchema):
+    def get_operation_id(self) -> str:
+        return f"{self.method.lower()}{type(self.view).__name__}"
 
 
 def describe(
@@ -70,7 +78,8 @@ def add_error_schema(result: dict[str, Any], **_: object) -> dict[str, Any]:
 
 @cache
 def document() -> dict[str, Any]:
-    return SchemaGenerator().get_schema(request=None, public=True)
+    with _generating:
+        return SchemaGenerator().get_schema(request=None, public=True)
 
 
 def json_schema(form: type[Form] | None) -> dict[str, Any]:
