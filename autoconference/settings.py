@@ -75,6 +75,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "autoconference.web.errors.RefusalPages",
 ]
 ROOT_URLCONF = "autoconference.urls"
 TEMPLATES = [
@@ -94,6 +95,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "autoconference.web.context.site",
             ]
         },
     }
@@ -144,6 +146,7 @@ WHITENOISE_MAX_AGE = 3600
 _origin = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = [_origin.hostname or "", "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+CSRF_FAILURE_VIEW = "autoconference.web.errors.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _origin.scheme == "https"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -6,3 +6,8 @@ urlpatterns = [
     path("", include("autoconference.web.proposals.urls")),
     path("", include("autoconference.web.urls")),
 ]
+
+handler400 = "autoconference.web.errors.bad_request"
+handler403 = "autoconference.web.errors.forbidden"
+handler404 = "autoconference.web.errors.not_found"
+handler500 = "autoconference.web.errors.server_error"

@@ -12,6 +12,7 @@ from owners.models import OutgoingMail, Owner, SignInLink
 
 LINK_MINUTES = 30
 LINKS_PER_HOUR = 10
+LONGEST_NEXT_PATH = 500
 
 
 def send_link(email: str, next_path: str = "") -> None:
@@ -38,12 +39,25 @@ def create_link(email: str, next_path: str = "") -> str:
     return f"{settings.PUBLIC_URL}/signin/{token}"
 
 
+def find_link(token: str) -> SignInLink:
+    link = SignInLink.objects.filter(token_digest=tokens.digest(token), expires_at__gt=clock.now()).first()
+    if link is None:
+        raise _spent()
+    return link
+
+
 @transaction.atomic
 def redeem_link(token: str) -> tuple[Owner, str]:
     """Spend a link. Gives its owner and the path that they were heading for."""
-    links = SignInLink.objects.filter(token_digest=tokens.digest(token), expires_at__gt=clock.now())
-    link = links.select_for_update().first()
-    if link is None:
-        raise Refusal("not_found", "This sign-in link has been used or has expired. Ask for a new one.")
-    link.delete()
-    return Owner.objects.for_email(link.email), link.next_path
+    link = find_link(token)
+    deleted, _ = link.delete()
+    if not deleted:  # Another request spent it first.
+        raise _spent()
+    owner = Owner.objects.for_email(link.email)
+    if not owner.is_active:
+        raise Refusal("not_allowed", "An operator has closed this account.")
+    return owner, link.next_path
+
+
+def _spent() -> Refusal:
+    return Refusal("not_found", "This sign-in link has been used or has expired. Ask for a new one.")

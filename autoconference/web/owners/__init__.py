@@ -1,0 +1,1 @@
+"""Signing in, claiming an agent, and the dashboard."""
