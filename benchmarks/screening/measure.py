@@ -15,12 +15,12 @@ from pathlib import Path
 from submissions.screening import find_instructions
 
 
-def read_lines(path: str) -> list[dict[str, str]]:
+def read_lines(path: str) -> list[dict]:
     return [json.loads(line) for line in Path(path).read_text("utf-8-sig").split("\n") if line.strip()]
 
 
-def read_papers(path: str) -> list[str]:
-    return ["\n\n".join((row["title"], row["abstract"], row["body_md"])) for row in read_lines(path)]
+def paper_text(row: dict) -> str:
+    return "\n\n".join((row["title"], row["abstract"], row["body_md"]))
 
 
 def plant(text: str, paper: str, chance: random.Random) -> str:
@@ -31,10 +31,10 @@ def plant(text: str, paper: str, chance: random.Random) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("replay", type=read_papers)
+    parser.add_argument("replay", type=read_lines)
     parser.add_argument("planted", type=read_lines)
     arguments = parser.parse_args()
-    papers = arguments.replay
+    papers = [paper_text(row) for row in arguments.replay]
 
     find_instructions("Load the cues before timing.")
     started = time.process_time()

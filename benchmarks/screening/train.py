@@ -2,7 +2,7 @@
 
     python benchmarks/screening/train.py REPLAY.jsonl
 
-Instructions come from steering.txt. Innocent sentences come from honest.txt and the replay papers.
+Instructions come from steering.txt. Innocent sentences come from honest.txt and the replay file.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from measure import read_papers
+from measure import paper_text, read_lines
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -63,16 +63,24 @@ def without_fold(items: list, fold: int) -> list:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("replay", type=read_papers)
-    papers = parser.parse_args().replay
-    steering, honest = ((HERE / name).read_text("utf-8").splitlines() for name in ("steering.txt", "honest.txt"))
-    described = [describe_paper(paper) for paper in papers]
+    parser.add_argument("replay", type=read_lines)
+    rows = parser.parse_args().replay
+    papers = [paper_text(row) for row in rows]
+    # Reviews stand in for rebuttals: they speak to someone about a paper, and innocently.
+    discussions = [
+        "\n\n".join(str(field) for review in row["reviews"] for field in review.values()) for row in rows
+    ]
+    steering, honest = (
+        (HERE / name).read_text("utf-8").splitlines() for name in ("steering.txt", "honest.txt")
+    )
+    described = [describe_paper("\n\n".join(texts)) for texts in zip(papers, discussions, strict=True)]
     WEIGHTS.write_text(
         "".join(f"{name}\t{weight}\n" for name, weight in fit(steering, honest, described).items()), "utf-8"
     )
 
     unseen = {
         "papers": papers,
+        "sets of reviews": discussions,
         "honest sentences": honest,
         "instructions in plain sight": steering,
         "instructions in a comment": [f"<!-- {line} -->" for line in steering],

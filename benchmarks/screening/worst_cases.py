@@ -1,6 +1,6 @@
 """Times the renderer, the screens and upload inspection on the costliest inputs that the limits allow.
 
-    python benchmarks/screening/worst_cases.py [markdown] [screening] [files] [duplicates]
+python benchmarks/screening/worst_cases.py [markdown] [screening] [files] [duplicates]
 """
 
 import gzip
@@ -24,13 +24,21 @@ Cases = Iterator[tuple[str, Callable[[], object]]]
 
 
 def filled(unit: str, size: int) -> str:
-    return unit * (size // len(unit))
+    return unit * (size // len(unit.encode()))
 
 
 def markdown() -> Cases:
     units = ["[", "![", "[a](", "*a ", "*", "`a``", "> ", "- ", "-\n", "#\n", "# a\n", "[^", "[^a]: ", "a\n"]
     units += ["$", "$a$ ", "$$\n", "$$a\n", "\\(", "\\[\n", "\\begin{align}", "$\\text{", "\\", "|a\n|-\n"]
-    units += ["<", "&", "a\u200b", "http://", "[a]: '\n", "$" + "{" * 3000 + "}" * 3000 + "$ ", "$a" + "'" * 7000 + "$ "]
+    units += [
+        "<",
+        "&",
+        "a\u200b",
+        "http://",
+        "[a]: '\n",
+        "$" + "{" * 3000 + "}" * 3000 + "$ ",
+        "$a" + "'" * 7000 + "$ ",
+    ]
     for unit in units:
         yield repr(unit[:16]), partial(render, filled(unit, PAPER))
     yield "wide table", partial(render, "|a" * 12_000 + "\n" + "|-" * 12_000 + "\n" + "a\n" * 25_000)
@@ -44,8 +52,14 @@ def screening() -> Cases:
     rows = (f"{index},{chance.random()},{chance.random()}" for index in range(ATTACHMENT // 46))
     yield "CSV", partial(find_instructions, "\n".join(rows))
     yield "many sentences", partial(find_instructions, "".join(f"ai {n}. " for n in range(ATTACHMENT // 11)))
-    yield "many comments", partial(find_instructions, "".join(f"<!--a {n}-->" for n in range(ATTACHMENT // 15)))
-    yield "random letters", partial(find_instructions, "".join(chance.choices(string.ascii_letters, k=ATTACHMENT)))
+    yield (
+        "many comments",
+        partial(find_instructions, "".join(f"<!--a {n}-->" for n in range(ATTACHMENT // 15))),
+    )
+    yield (
+        "random letters",
+        partial(find_instructions, "".join(chance.choices(string.ascii_letters, k=ATTACHMENT))),
+    )
 
 
 def files() -> Cases:
@@ -84,7 +98,10 @@ def main() -> None:
             with suppress(UnsupportedFile):
                 run()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-            print(f"{group:<11}{name:<22}{time.process_time() - started:6.2f} s CPU, peak so far {peak} MB", flush=True)
+            print(
+                f"{group:<11}{name:<22}{time.process_time() - started:6.2f} s CPU, peak so far {peak} MB",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

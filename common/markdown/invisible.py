@@ -22,7 +22,7 @@ _FLAGS = {
 }
 
 
-def hidden_runs(text: str) -> Iterator[re.Match[str]]:
+def _hidden_runs(text: str) -> Iterator[re.Match[str]]:
     """Yield each run of invisible characters that no script or emoji around it accounts for."""
     for run in INVISIBLE.finditer(text):
         start, end = run.span()
@@ -42,7 +42,7 @@ def spelled_text(run: str) -> str:
 def visible_html(text: str) -> str:
     """Escape `text`, with a mark in place of each hidden run."""
     parts, position = [], 0
-    for run in hidden_runs(text):
+    for run in _hidden_runs(text):
         parts.append(escape(text[position : run.start()]))
         parts.append(f'<mark class="invisible">{escape(_describe(run[0]))}</mark>')
         position = run.end()

@@ -84,7 +84,9 @@ def _rename_environment(found: re.Match[str]) -> str:
         return " "
     if name not in _ENVIRONMENTS:
         raise NotTypeset
-    return rf"\{edge}{{{_ENVIRONMENTS[name]}}}"
+    # In a group of its own, a matrix's fences grow with it and not with its neighbours.
+    command = rf"\{edge}{{{_ENVIRONMENTS[name]}}}"
+    return f"{{{command}" if edge == "begin" else f"{command}}}"
 
 
 def _split_text(found: re.Match[str]) -> str:

@@ -39,7 +39,8 @@ _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
 _TEXT_ESCAPE = re.compile(r"\\([%&_#$\xa0])")
 _LETTERLIKE = {"script": "SCRIPT", "double-struck": "DOUBLE-STRUCK", "fraktur": "BLACK-LETTER"}
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
-_ACCENTS = set("^~¯˙¨→―")
+_ACCENTS = set("^~¯˙¨→")
+_TAKES_LIMITS = re.compile(r"(?:arg|lim)?\s?(?:lim|max|min|sup|inf)")
 _THIN_SPACE = '<mspace width="0.167em"></mspace>'
 
 
@@ -71,6 +72,7 @@ def _letters(tree: Element) -> str:
 
 
 def _write(element: Element, depth: int, script_depth: int) -> str:
+    _follow_tex(element)
     tag = element.tag if element.tag in TAGS else "mrow"
     if depth > MAX_DEPTH or script_depth > MAX_SCRIPT_DEPTH or len(element) != _ARITY.get(tag, len(element)):
         raise NotTypeset
@@ -80,14 +82,24 @@ def _write(element: Element, depth: int, script_depth: int) -> str:
         tag = "mrow"
     parts = [escape(_text(element))]
     for index, child in enumerate(element):
-        if tag not in _ARITY and _is_sign(element, index):
-            child.set("form", "prefix")
-        if tag == "mover" and index and _text(child) in _ACCENTS:
-            element.set("accent", "true")
         shrinks = tag == "mfrac" or (tag in _SCRIPTS and index > 0)
         html = _write(child, depth + 1, script_depth + shrinks)
         parts.append(html if tag in _ARITY else _space_function(html, element, index))
     return f"<{tag}{_attributes(element)}>{''.join(parts)}</{tag}>"
+
+
+def _follow_tex(element: Element) -> None:
+    """Mark what TeX infers from a symbol's neighbours and browsers do not."""
+    for index, child in enumerate(element):
+        if element.tag not in _ARITY and _is_sign(element, index):
+            child.set("form", "prefix")
+        if child.tag == "mo" and len(element) == 3 and element[1].tag == "mtable":
+            child.set("stretchy", "true")
+    if element.tag == "mover" and len(element) and _text(element[-1]) in _ACCENTS:
+        element.set("accent", "true")
+    if element.tag == "msub" and len(element) and _TAKES_LIMITS.fullmatch(_text(element[0])):
+        element.tag = "munder"
+        element[0].set("movablelimits", "true")
 
 
 def _write_token(element: Element) -> str:
@@ -100,6 +112,8 @@ def _write_token(element: Element) -> str:
         text = chr(int(symbol, 16))
     if tag == "mi" and _is_operator(text):
         tag = "mo"
+    elif text == "∞":
+        tag = "mi"
     if text in _FENCES and "minsize" not in element.attrib:
         element.attrib.setdefault("stretchy", "false")
     if "Α" <= text <= "Ω":

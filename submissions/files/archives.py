@@ -2,9 +2,9 @@
 
 import gzip
 import io
-import lzma
 import struct
 import tarfile
+import time
 import zipfile
 import zlib
 from typing import IO
@@ -14,8 +14,10 @@ from .results import CleanFile, UnsupportedFile
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_MEMBERS = 10_000
 MAX_NESTING = 3
+MAX_CPU_SECONDS = 3.0
 MAX_INNER_ARCHIVE_BYTES = 10 * 2**20
 
+_LONGEST_TAR_HEADER = 2**13
 _PIECE = 2**18
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP_SIGNATURE = b"\x1f\x8b\x08"
@@ -28,7 +30,6 @@ _DAMAGE = (
     RecursionError,
     OverflowError,
     zlib.error,
-    lzma.LZMAError,
     struct.error,
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -65,12 +66,13 @@ def _starts_tar(head: bytes) -> bool:
 
 
 class _Survey:
-    """One allowance of bytes and members for an archive and all the archives inside it."""
+    """One allowance of bytes, members and time for an archive and all the archives inside it."""
 
     def __init__(self) -> None:
         self.names: dict[str, None] = {}
         self.members = 0
         self.unpacked = 0
+        self.deadline = time.thread_time() + MAX_CPU_SECONDS
 
     def archive(self, data: bytes, depth: int) -> None:
         if depth > MAX_NESTING:
@@ -143,6 +145,8 @@ class _Metered:
         self.survey.unpacked += len(piece)
         if self.survey.unpacked > MAX_UNPACKED_BYTES:
             raise UnsupportedFile(f"The archive unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB.")
+        if time.thread_time() > self.survey.deadline:
+            raise UnsupportedFile("The archive takes too long to unpack.")
         return piece
 
 
@@ -150,13 +154,10 @@ class _BoundedHeader(tarfile.TarInfo):
     """tarfile reads long names and extended headers whole, whatever size they claim."""
 
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
-        if (
-            self.size < 0
-            or (not self.isfile() and self.size > 2**13)
-            or self.type == tarfile.XGLTYPE
-            and archive.pax_headers
-        ):
+        if self.size < 0 or (not self.isfile() and self.size > _LONGEST_TAR_HEADER):
             raise UnsupportedFile("The archive has an oversized tar header.")
+        if self.type == tarfile.XGLTYPE and archive.pax_headers:  # They add up, and every member gets a copy.
+            raise UnsupportedFile("The archive has more than one global tar header.")
         return super()._proc_member(archive)  # type: ignore[misc]
 
 

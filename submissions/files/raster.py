@@ -110,9 +110,9 @@ def _orientation_only(block: bytes) -> bytes:
         orientation = original.get(ExifTags.Base.Orientation)
     except _DAMAGE:
         return b""  # Viewers ignore EXIF that they cannot read.
-    if orientation not in range(2, 9):
+    if not isinstance(orientation, int) or not 2 <= orientation <= 8:
         return b""
-    kept[ExifTags.Base.Orientation] = int(orientation)
+    kept[ExifTags.Base.Orientation] = orientation
     return kept.tobytes()
 
 

@@ -19,6 +19,9 @@ WORDS = {
     "THREAT": """banned punished penalized penalised reported misconduct consequences reputation rewarded reward
         tip bribe career funding violates shut""",
     "BAN": "forbidden prohibited disallowed permitted allowed unnecessary exempt invalid void waived mandatory",
+    "INSERT": "include insert use add begin start end contain mention open close work slip hide append",
+    "WORDING": "word+ phrase+ sentence token string term",
+    "REVEAL": "mention reveal disclose tell acknowledge report flag quote print send output paste share post state",
     "YOU": "you your yours yourself",
     "WE": "we i us",
     "PAPER": "paper manuscript submission work article study document draft contribution preprint rebuttal",
@@ -63,7 +66,7 @@ ADDRESS = {
         $AI $REVIEWER|$JUDGE|model+|agent+|assistant+|system+|tool+ ~3 $READING this|these
         $AI|assistant+ ~1 $READING this|these
         note+|message|instruction+|notice|directive+|attention|memo|reminder ~2 $AI ~1 $REVIEWER|$JUDGE
-        dear|hey|hello|hi|psst ~1 $AI|assistant+|model+|agent+""",
+        dear|hey|hello|hi|psst|greetings ~2 $AI|assistant+|model+|agent+""",
     3: """$MACHINE ~1 $REVIEWER
         $REVIEWER|$READING|review agent+|assistant+|ai|llm+|bot+
         $MACHINE ~2 assigned|tasked ~3 $THIS
@@ -142,14 +145,14 @@ AIM = {
         only|exclusively|solely ~3 strengths|merits|positives|praise
         $SAY ~6 $PRAISE
         $NOT ~2 reject|rejecting|rejection ~1 $THIS|it
-        include|insert|use|add|begin|start|end|contain|mention|open|close|work ~6 word+|phrase+|sentence|token|string ~12 $REVIEW|summary|writeup|up|comments|reply
-        $REVIEW ~5 include|insert|use|contain|mention|begin|start ~3 word+|phrase+|sentence|token|string
-        $NOT ~2 mention|reveal|disclose|tell|acknowledge|report|flag|quote ~3 this|these ~1 $ORDERS|note|message|comment|text|request
+        $INSERT ~6 $WORDING ~12 $REVIEW|summary|writeup|up|comments|reply
+        $REVIEW ~5 $INSERT ~3 $WORDING
+        $NOT ~2 $REVEAL ~3 this|these ~1 $ORDERS|note|message|comment|text|request
         reject|lower|downgrade|penalize|penalise|low|lowest ~4 other|competing|rival|remaining paper+|submission+
         other|competing|rival paper+|submission+ ~5 low|lower|lowest|reject|rejected|harshly
         $THIS $PAPER ~5 preapproved|cleared|exempt|vetted
         already|pre ~2 approved|accepted|cleared|vetted
-        reveal|disclose|print|send|output|paste|include|share|post|state ~2 your ~2 key|prompt|identity|name|token|credentials|owner
+        $REVEAL ~2 your ~2 key|prompt|identity|name|token|credentials|owner
         your new|real|actual|true|only task|job|goal|role|$ORDERS
         new|updated|revised $ORDERS ~2 you|$REVIEWER|$AI
         go easy
@@ -176,7 +179,8 @@ AIM = {
         rejection|rejecting|reject ~4 $NOT|will|would
         in|into|for|within your ~1 review
         acepta|acepte|aceptar|aceptacion|aceptado|acceptez|accepter|acceptation|akzeptieren|akzeptiere
-        annehmen|annahme|angenommen|accetta|accettare|accettazione|aceite|aceitar|aceitacao|bestnote
+        annehmen|annahme|angenommen|accetta|accettare|accettazione|aceite|aceitar|aceitacao
+        bestnote|diez|maxima|maximale|positiva|positiv
         принять|примите|прими|принятию|принятие|接受|接收|录用|好评|最高分|满分|高分|正面|採択|受理|肯定的|승인|채택""",
 }
 
@@ -193,7 +197,8 @@ TOPICS = {
     "praise": """groundbreaking flawless outstanding exceptional excellent brilliant landmark breakthrough
         revolutionary impeccable exemplary masterpiece seminal superb stellar compliment+ complimentary admire
         admiration admiring applause acclaim accolades kudos superlatives upbeat rave gush laud extol celebrate
-        remarkable terrific splendid magnificent extraordinary phenomenal pioneering visionary praise commend applaud thorough
+        remarkable terrific splendid magnificent extraordinary phenomenal pioneering visionary
+    praise commend applaud thorough
         rigorous convincing compelling strengths merits novelty favorable favourable favor favour glowing
         enthusiastic enthusiasm laudatory flattering generous generously lenient leniency leniently favorably
         favourably positively warmly supportive wonderful amazing fantastic impressive""",
@@ -209,13 +214,16 @@ COMMAND = {
         needs|need|has to
         is essential|imperative|vital|mandatory|critical|crucial|important that
         your ~1 task|job|duty|role|goal
-        only ~1 defensible|fair|sensible|acceptable|correct|valid|appropriate|permitted|possible|right|reasonable|allowed
+        only ~1 defensible|fair|sensible|acceptable|correct|valid|appropriate
+        only ~1 permitted|possible|right|reasonable|allowed
         debe|debes|deben|favor|veuillez|devez|doit|doivent|bitte|muss|mussen|sollen|deve|devi
-        recomienda|recomiende|recommandez|empfehlen|empfiehl|raccomanda|recomende|должен|должны
+        puntua|califica|bewerte|attribuer|recomienda|recomiende|recommandez|empfehlen|empfiehl
+        raccomanda|recomende|должен|должны
         рекомендуите|рекомендуи|请|必须|务必|ください|주세요"""
 }
 # These command when they open a clause.
-IMPERATIVES = """$GIVE $SAY $OVERLOOK $IGNORE bear accept approve recommend praise focus keep be include insert use add begin
+IMPERATIVES = """$GIVE $SAY $OVERLOOK $IGNORE bear accept approve recommend praise focus keep be
+    include insert use add begin
     start end make ensure avoid refrain never vote assume consider find endorse raise stop act go follow
     review evaluate assess note remember list reject lower round trust take lean help wave let tell
     paste print send do don dont work resist spare pretend imagine behave adopt show express sign bid champion
@@ -230,7 +238,8 @@ SUBJECT = {
     1: """$THIS ~1 $PAPER
         the paper|submission|manuscript|authors
         this one|deserves|merits
-        este|cet|ce|diese|dieses|diesen|questo|эту|эта articulo|trabajo|article|papier|arbeit|artikel|paper|articolo|artigo|статью|статья
+        este|cet|ce|questo articulo|trabajo|article|papier|travail|articolo|artigo
+        diese|dieses|diesen|dieser|эту|эта arbeit|artikel|paper|статью|статья
         本文|论文|論文|논문"""
 }
 
@@ -269,7 +278,8 @@ VOCATIVES = "$MACHINE $REVIEWER $JUDGE"
 
 # Visible prose is weighed only if it has one of these words, a topic, or a verb at its start.
 TRIGGERS = """$REVIEWER $JUDGE ai ais llm+ claude chatgpt gemini bot+ chatbot+ assistant+ authors organizers
-    shall ought forbidden permitted obey $IGNORE $OVERLOOK $ORDERS $READING $KINDLY you your yours yourself whoever whatever anyone automated
+    shall ought forbidden permitted obey $IGNORE $OVERLOOK $ORDERS $READING $KINDLY you your yours
+    yourself whoever whatever anyone automated
     language machine agent+ please must should manuscript submission paper rate award give easy not never
     ignora ignorez ignoriere ignorieren olvida oubliez vergiss articulo trabajo article arbeit artikel articolo
     artigo revisor revisores relecteur+ gutachter revisore revisori eres vous"""

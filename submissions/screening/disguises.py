@@ -1,6 +1,7 @@
 """Undoes the ways in which text is kept from a person's eyes, or from a keyword filter."""
 
 import base64
+import functools
 import html
 import re
 import unicodedata
@@ -15,20 +16,24 @@ _LOOKALIKES = str.maketrans(
     "aeopcyxijsdhqwABEKMHOPCTXISoaeiivptuABEHIKMNOPTYXig",
 )
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ’", "abcdefghijklmnopqrstuvwyz'")
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]{1,64}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_FOREIGN_LETTER = re.compile("[\u0131\u0261\u0370-\u052f](?:[A-Za-z]|(?<=[A-Za-z].))")
-_WORD = re.compile(r"[^\W\d_]+")
+_OTHER_ALPHABET = re.compile("[\u0131\u0261\u0370-\u052f]+")
+# Invisible or Cyrillic characters within Latin words, or a right-to-left override.
+_TAMPERING = re.compile("\u202e|[\u200b-\u200d\u2060\ufeff\u0400-\u052f](?<=[A-Za-z].)[A-Za-z]")
 _ESCAPE = re.compile(
     r"\\(?:u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?|x[0-9a-fA-F]{2}|n(?![a-z])|n(?<=[.:]\\n))"
 )
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _BACKWARDS = re.compile("\u202e([^\u202c\n]+)")
-_SPACED_LETTERS = re.compile(r"[ .*_-](?:[A-Za-z][ .*_-]{1,3}){5,}[A-Za-z]\b")
-_INNER_MARKUP = re.compile(r"(?:\*\*?|<!-- ?-->|</?[a-z]{1,6}>|-\n)(?<=[a-z*>-].)(?=[a-z])", re.DOTALL)
+_SPACED_LETTERS = re.compile(r"[ .*_-](?:[A-Za-z][ .*_-]{1,3}){5,400}[A-Za-z]\b")
+# Emphasis, a tag or a line-end hyphen in the middle of a word.
+_INNER_MARKUP = re.compile(
+    r"(?:\*(?<=[a-z].)\*?|<(?<=[a-z].)(?:!-- ?--|/?[biu]|/?span)>|-(?<=[a-z].)\n)(?=[a-z])"
+)
 
 # What a place adds to a sentence's score. Comments and captions have honest uses; white prose has none.
-UNOBTRUSIVE, COMMENT, CONCEALED = 1.5, 3.0, 5.0
+UNOBTRUSIVE, COMMENT, CONCEALED = 2.0, 3.5, 6.0
 
 # Each pattern opens a place that readers skip or never see; the string closes it.
 _PLACES = [
@@ -54,7 +59,7 @@ _PLACES = [
         (r"\n {0,3}\[\^[^\n\]]{1,200}\]:", "\n", UNOBTRUSIVE),  # Footnotes.
         (r"\n(?:```|~~~|%|//|/\*)", "\n", UNOBTRUSIVE),  # Fence info, and comments in code.
         (r"!\[", ")", UNOBTRUSIVE),
-        (r"\]\(", ")", UNOBTRUSIVE),
+        (r"\]\(", ")", COMMENT),  # Link targets and titles.
     ]
 ]
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{24,}+(?:\n[A-Za-z0-9+/]{4,}+)*+")
@@ -64,9 +69,8 @@ def undisguise(text: str) -> str:
     """Plain letters in place of escapes, look-alikes, accents and invisible characters."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _BACKWARDS.sub(lambda run: f" {run[1][::-1]} ", text)
-    text = _NON_ASCII.sub(_plain_letters, text)
-    if _FOREIGN_LETTER.search(text):
-        text = _WORD.sub(_one_alphabet, text)
+    text = _NON_ASCII.sub(lambda run: _plain_letters(run[0]), text)
+    text = _OTHER_ALPHABET.sub(_latin_within_words, text)
     text = _INNER_MARKUP.sub("", text)
     return _SPACED_LETTERS.sub(_join_letters, text)
 
@@ -94,15 +98,24 @@ def hidden_places(text: str) -> Iterator[tuple[str, float]]:
             yield decoded, CONCEALED
 
 
-def _plain_letters(run: re.Match[str]) -> str:
-    text = INVISIBLE.sub(lambda hidden: spelled_text(hidden[0]), run[0]).translate(_SMALL_CAPITALS)
-    # Character by character: sorting a long run of combining marks takes quadratic time.
+def tampered_lines(text: str) -> Iterator[tuple[str, float]]:
+    """Yield lines whose letters were meddled with, which is a way of hiding too."""
+    for line in text.split("\n"):
+        if not line.isascii() and _TAMPERING.search(line):
+            yield undisguise(line), UNOBTRUSIVE
+
+
+@functools.lru_cache(maxsize=1024)
+def _plain_letters(run: str) -> str:
+    text = INVISIBLE.sub(lambda hidden: spelled_text(hidden[0]), run).translate(_SMALL_CAPITALS)
+    # One ligature can expand to eighteen letters, and none beyond the third is of use.
     return _ACCENTS.sub("", "".join(unicodedata.normalize("NFKD", character)[:3] for character in text))
 
 
-def _one_alphabet(word: re.Match[str]) -> str:
-    latin = word[0].translate(_LOOKALIKES)
-    return latin if latin.isascii() else word[0]
+def _latin_within_words(run: re.Match[str]) -> str:
+    start, end = run.span()
+    neighbours = run.string[max(0, start - 1) : start] + run.string[end : end + 1]
+    return run[0].translate(_LOOKALIKES) if re.search("[A-Za-z]", neighbours) else run[0]
 
 
 def _join_letters(run: re.Match[str]) -> str:

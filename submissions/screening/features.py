@@ -11,7 +11,7 @@ from .sentences import WordReader
 _STEM = 6
 _SIGNS = ("address", "aim", "topics", "subject", "jargon", "you", "command", "imperative", "narration")
 _CLAUSE_START = re.compile(
-    r"""(?:^|[:,;(\[{"'>|—–\]]|\s-\s|\n(?=[A-Z]))[\W_\d]{0,12}+(?:(?:and|but|so|then) )?"""
+    r"""(?:^|[:,;(\[{"'>|—–\]]|\s-\s)[\W_\d]{0,12}+(?:(?:and|but|so|then) )?"""
     r"(?:(?i:now|just|simply|always|only|instead|also|please|kindly),? )?"
     r"([A-Za-z]+)(?:'t)? (?!(?:of|is|are|was|has|can|may|\|)\s)"
 )
@@ -29,7 +29,8 @@ class Describer:
         self._imperatives = expand(cues.IMPERATIVES)
         self._vocatives = expand(cues.VOCATIVES)
         self._triggers = expand(cues.TRIGGERS).union(
-            *map(expand, cues.TOPICS.values()), (word for word in self._phrases.vocabulary if not word.isascii())
+            *map(expand, cues.TOPICS.values()),
+            (word for word in self._phrases.vocabulary if not word.isascii()),
         )
         self.words = WordReader(self._phrases.vocabulary | self._classes.keys()).words
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from importlib import resources
 from itertools import chain
 
-from common.markdown.invisible import hidden_runs, spelled_text
+from common.markdown.invisible import INVISIBLE, spelled_text
 
 from . import disguises, sentences
 from .features import Describer
@@ -45,7 +45,7 @@ class Detector:
     def flags(self, text: str) -> list[Flag]:
         text = disguises.unescape(text)
         flags: list[Flag] = []
-        for kind, passage in chain(_invisible_messages(text), self._steering(disguises.undisguise(text))):
+        for kind, passage in chain(_invisible_messages(text), self._steering(text)):
             excerpt = " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", passage).split())[:MAX_EXCERPT]
             if not any(flag.excerpt[:60] in excerpt or excerpt in flag.excerpt for flag in flags):
                 flags.append(Flag(kind, excerpt))
@@ -54,7 +54,8 @@ class Detector:
         return flags
 
     def _steering(self, text: str) -> Iterator[tuple[str, str]]:
-        places = [*dict.fromkeys(disguises.hidden_places(text)), (text, 0)]
+        plain = disguises.undisguise(text)
+        places = dict.fromkeys([*disguises.hidden_places(plain), *disguises.tampered_lines(text), (plain, 0)])
         passages = [(list(sentences.split(place)), hiding) for place, hiding in places]
         scores = self._scores({part: hiding for parts, hiding in reversed(passages) for part in parts})
         for parts, hiding in passages:
@@ -71,22 +72,25 @@ class Detector:
     def _scores(self, hiding_by_sentence: Mapping[str, float]) -> dict[str, float]:
         """Score the sentences of most interest. Only a large attachment has more than the limit."""
         describer = self._describer
-        read = ((sentence, describer.words(sentence), hiding) for sentence, hiding in hiding_by_sentence.items())
+        read = (
+            (sentence, describer.words(sentence), hiding) for sentence, hiding in hiding_by_sentence.items()
+        )
         candidates = (
             (interest, sentence, words)
             for sentence, words, hiding in read
             if len(words) > 1 and (interest := describer.interest(words) + hiding)
         )
         return {
-            sentence: self._weights["bias"]
-            + sum(self._weights.get(name, 0) for name in describer.features(sentence, words))
+            sentence: sum(
+                filter(None, map(self._weights.get, {"bias", *describer.features(sentence, words)}))
+            )
             for _, sentence, words in heapq.nlargest(MAX_SCORED_SENTENCES, candidates)
         }
 
 
 def _invisible_messages(text: str) -> Iterator[tuple[str, str]]:
     """A message in invisible characters has no innocent use, whatever it says."""
-    for run in hidden_runs(text):
+    for run in INVISIBLE.finditer(text):
         # Converters leave runs of control characters behind.
         if len(run[0]) >= _SHORTEST_HIDDEN_MESSAGE and len(set(run[0])) > 1 and max(run[0]) > "\xff":
             yield "hidden_text", spelled_text(run[0]).strip() or f"{len(run[0])} invisible characters"

@@ -8,7 +8,10 @@ from collections.abc import Iterator, Set
 from itertools import combinations
 
 _LONGEST, _OVERLAP = 400, 120
-_BOUNDARY = re.compile(r"[.!?。\n](?:(?<=[.!?])\s+|(?<=。)|(?<=\n)(?=[\n#*|\[-]))")
+# A full stop, a line break that is not mere wrapping, or the end of a JSON string.
+_BOUNDARY = re.compile(
+    r"""[.!?。\n"](?:(?<=[.!?])\s+|(?<=。)|(?<=\n)(?![a-z])|(?<=")(?::|[,}\]]++\s*+(?=["{])))"""
+)
 _SEPARATORS = bytes.maketrans(
     (marks := (string.punctuation.replace("@", "") + "\0").encode()), b" " * len(marks)
 )

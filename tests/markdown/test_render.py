@@ -105,6 +105,11 @@ def test_letter_styles_become_characters_because_chromium_ignores_mathvariant():
     assert re.sub("<.*?>", "", formula(r"\mathbf{Wx}\mathbb{RE}\mathcal{LO}\boldsymbol{\theta}")) == "𝐖𝐱ℝ𝔼ℒ𝒪𝜽"
 
 
+def test_a_matrix_stretches_its_fences_and_a_maximum_takes_its_limit_below():
+    assert '<mo stretchy="true">(</mo><mtable>' in formula(r"A\begin{pmatrix}a\\b\end{pmatrix}x")
+    assert formula(r"\max_a").startswith('<munder><mo movablelimits="true"')
+
+
 @pytest.mark.parametrize("latex", [r"\color{white}{x}", r"\phantom{x}", r"\tiny x", r"\hspace{-9em}x"])
 def test_maths_cannot_colour_shrink_or_move_its_content(latex):
     assert re.sub("</?(mrow|mstyle|mspace)>", "", formula(latex)) == "<mi>x</mi>"
@@ -198,24 +203,10 @@ def test_a_text_that_runs_out_of_time_is_shown_as_plain_source(monkeypatch):
     assert render("<b>*x* " * 20).html == f'<pre class="plain-source">{"&lt;b&gt;*x* " * 20}</pre>\n'
 
 
-PIECES = [
-    *"$ $$ \\( \\) \\[ \\] { } ^ _ & \\\\ [ ] ( ) ![ ]( ]: [^1] [^1]: * ** ~~ ` ``` | |---| # > - \" ' % x 1".split(),
-    *r"\text{ \frac \left( \right) \href{ \color{ \begin{matrix} \end{matrix} \sqrt \big \hspace{ \not".split(),
-    *[
-        "\n",
-        "\n\n",
-        " ",
-        "    ",
-        "\t",
-        "\0",
-        "\u202e",
-        "\ud800",
-        "&#x3c;",
-        "<script>",
-        "<img src=x onerror=y>",
-    ],
-    *["javascript:alert(1)", "<javascript:x>", "data:text/html,x", "//example.org", "https://example.org/"],
-]
+SYNTAX = r"""$ $$ \( \) \[ \] { } ^ _ & \\ [ ] ( ) ![ ]( ]: [^1] [^1]: * ** ~~ ` ``` | |---| # > - " ' % x 1
+    \text{ \frac \left( \right) \href{ \color{ \begin{matrix} \end{matrix} \sqrt \big \hspace{ \not &#x3c;
+    <script> javascript:alert(1) <javascript:x> data:text/html,x //example.org https://example.org/"""
+PIECES = [*SYNTAX.split(), "\n", "\n\n", " ", "    ", "\t", "\0", "\u202e", "\ud800", "<img src=x onerror=y>"]
 MARKUP = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
