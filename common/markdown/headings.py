@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from .invisible import INVISIBLE
+from .invisible import visible_text
 from .page import Heading, Page
 
 
@@ -25,7 +25,7 @@ def _outline(state: StateCore) -> None:
         if token.type == "heading_open":
             parents = [*(tag for tag in parents if tag < token.tag), token.tag]
             level = min(len(parents) + 1, 6)
-            text = _plain_text(following.children or ()).strip()
+            text = visible_text(_plain_text(following.children or ())).strip()
             token.tag = f"h{level}"
             if text:
                 anchor = _new_anchor(text, page, repeats)
@@ -41,7 +41,7 @@ def _plain_text(tokens: Iterable[Token]) -> str:
 
 def _new_anchor(text: str, page: Page, repeats: Counter[str]) -> str:
     """Slugs are GitHub's, so that `[Method](#2-method)` works; "sec-" keeps them clear of the page's ids."""
-    slug = base = re.sub(r"[^\w -]", "", INVISIBLE.sub("", text).lower()).replace(" ", "-")[:80]
+    slug = base = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")[:80]
     while slug in page.anchors:
         repeats[base] += 1
         slug = f"{base}-{repeats[base]}"

@@ -39,6 +39,12 @@ def spelled_text(run: str) -> str:
     return "".join(chr(code) for character in run if 0x20 <= (code := ord(character) - _TAGS) < 0x7F)
 
 
+def visible_text(text: str) -> str:
+    """`text` with each hidden run described."""
+    hidden = {run.start() for run in _hidden_runs(text)}
+    return INVISIBLE.sub(lambda run: _describe(run[0]) if run.start() in hidden else run[0], text)
+
+
 def visible_html(text: str) -> str:
     """Escape `text`, with a mark in place of each hidden run."""
     parts, position = [], 0

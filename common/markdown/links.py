@@ -106,13 +106,15 @@ def _href(target: str, page: Page) -> str | None:
         anchor = page.anchors.get(unquote(target[1:]).lower())
         return anchor and f"#{anchor}"
     if _EXTERNAL.match(target):
-        return quote(target, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
+        return target
     return _figure(target, page)
 
 
 def _anchor(href: str) -> str:
-    relation = ' rel="nofollow ugc noreferrer"' if _EXTERNAL.match(href) else ""
-    return f'<a href="{escape(href)}"{relation}>'
+    if not _EXTERNAL.match(href):
+        return f'<a href="{escape(href)}">'
+    url = quote(href, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
+    return f'<a href="{escape(url)}" rel="nofollow ugc noreferrer">'
 
 
 def _link_bare_urls(text: str) -> list[Token]:

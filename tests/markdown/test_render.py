@@ -226,3 +226,8 @@ def test_any_text_renders_without_scripts_styles_or_outside_loads(source):
 def test_a_word_is_shown_whatever_markup_surrounds_it(before, after):
     text = unescape(Document(f"{before} QWZ {after}").text)
     assert set("QWZ") <= set(text)
+
+
+def test_invisible_characters_reach_neither_an_address_nor_the_outline():
+    assert Document("https://example.org/\u202e\ud800a").values("href") == ["https://example.org/%E2%80%AE?a"]
+    assert render("# a\u202eb").headings[0].text == "a[U+202E]b"
