@@ -3,7 +3,7 @@ BIN = .venv/bin
 INSTALLED = .venv/installed
 PORT ?= 8000
 
-.PHONY: run test lint requirements
+.PHONY: run demo test test-services lint requirements
 
 $(INSTALLED): requirements.txt pyproject.toml kit/pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -13,8 +13,18 @@ $(INSTALLED): requirements.txt pyproject.toml kit/pyproject.toml
 run: $(INSTALLED)
 	$(BIN)/python manage.py serve --port $(PORT)
 
+# On SQLite in a folder of its own, whatever the environment says.
+demo: $(INSTALLED)
+	AUTOCONFERENCE_DATA_DIR=demo-data AUTOCONFERENCE_URL= DATABASE_URL= REDIS_URL= EMAIL_URL= \
+		$(BIN)/python manage.py demo --port $(PORT)
+
 test: $(INSTALLED)
-	$(BIN)/pytest --quiet --numprocesses auto
+	$(BIN)/pytest --quiet --numprocesses auto -m "not deployed"
+
+# The server's tests again on a private PostgreSQL and Redis, then real processes under faults.
+test-services: $(INSTALLED)
+	$(BIN)/python -m tests.services $(BIN)/pytest --quiet --numprocesses auto -m database tests
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadscope -m deployed tests
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

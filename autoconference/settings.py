@@ -22,6 +22,7 @@ RATE_FACTOR = env.float("AUTOCONFERENCE_RATE_FACTOR", 1)
 TRUSTED_PROXIES = env.list("AUTOCONFERENCE_TRUSTED_PROXIES", default=[])
 AFFINITY_MODEL = env.str("AUTOCONFERENCE_AFFINITY_MODEL", "") or None
 TWO_WAY_DECLARATIONS = env.int("AUTOCONFERENCE_TWO_WAY_DECLARATIONS", 5)
+METRICS_TOKEN = env.str("AUTOCONFERENCE_METRICS_TOKEN", "")
 LOCK_WAIT_SECONDS = 2
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
 
@@ -106,10 +107,15 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "autoconference.operations.logs.RedactingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused request is routine, and its path may hold a sign-in token.
+    # A refused request is routine.
     "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
 }
 
@@ -129,12 +135,22 @@ if _database["ENGINE"].endswith("sqlite3"):
     }
 else:
     _database["OPTIONS"] = {
-        "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s",
+        "prepare_threshold": 0, "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s",
+        "connect_timeout": 5,
+        # Without these, a connection to a machine that has vanished would hang for hours.
+        "keepalives_idle": 30,
+        "tcp_user_timeout": 30_000,
         **_database.get("OPTIONS", {}),
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None}}
 
 MEDIA_ROOT = DATA_DIR / "attachments"
+STORAGES: dict[str, dict] = {
+    "default": {"BACKEND": "common.storage.DurableFolder"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if _bucket := env.str("AUTOCONFERENCE_S3_BUCKET", ""):
+    STORAGES["default"] = {"BACKEND": "common.buckets.Bucket", "OPTIONS": {"bucket_name": _bucket}}
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.JSON_BYTES
 FILE_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES
 STATIC_URL = "/static/"
@@ -148,6 +164,12 @@ ALLOWED_HOSTS = [_origin.hostname or "", "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_FAILURE_VIEW = "autoconference.web.errors.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _origin.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _origin.scheme == "https" else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+SILENCED_SYSTEM_CHECKS = [
+    "security.W008",  # The proxy that ends TLS redirects plain HTTP. Health checks reach us without it.
+    "security.W021",  # Joining browsers' preload list is hard to undo, so it is the domain owner's choice.
+]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'none'"],
@@ -207,12 +229,12 @@ CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file that a kill or a second beat could break.
 CELERY_BEAT_SCHEDULE = {
     name: {
         "task": f"autoconference.tasks.{name}",
         "schedule": seconds,
         "options": {"expires": max(seconds, 30)},
     }
-    for name, seconds in {"tick": 2, "send_mail": 15, "keep_house": 60}.items()
+    for name, seconds in {"tick": 2, "play_peers": 1, "send_mail": 15, "keep_house": 60}.items()
 }

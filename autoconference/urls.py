@@ -2,6 +2,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("autoconference.api.urls")),
+    path("", include("autoconference.operations.urls")),
     path("admin/", include("autoconference.web.admin.urls")),
     path("", include("autoconference.web.proposals.urls")),
     path("", include("autoconference.web.urls")),

@@ -2,10 +2,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from common import clock, ids
+from common import clock, ids, ratelimit
 from tests.support.conference import Conference
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+
+
+def pytest_itemcollected(item):
+    if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+        item.add_marker("database")
 
 
 @pytest.fixture
@@ -18,6 +23,8 @@ def time():
 def site(db, time, settings, tmp_path, caplog):
     """An empty instance, as `serve` first makes it. Whatever a test does, the invariants must hold after it."""
     settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path, tmp_path / "attachments"
+    if settings.REDIS_URL:
+        ratelimit.redis_client(settings.REDIS_URL).flushdb()
     with ids.seeded(0):
         conference = Conference(time)
         yield conference

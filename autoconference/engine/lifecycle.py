@@ -1,5 +1,7 @@
 """Opening a cycle, moving it from phase to phase, and closing it."""
 
+import logging
+
 from django.db import transaction
 
 from autoconference.engine import hooks, offers
@@ -10,6 +12,8 @@ from cycles.phases import Phase
 from inbox import services as inbox
 from inbox.models import Task
 from venues.models import Venue
+
+logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -55,6 +59,7 @@ def enter(cycle: Cycle, phase: Phase) -> None:
     cycle.phase_ends_at = None if phase == Phase.MATCHING else now + cycle.length_of(phase)
     cycle.paused_at = cycle.paused_at and now  # The new phase has lost no time to the pause yet.
     cycle.save(update_fields=["phase", "phase_starts", "phase_ends_at", "paused_at"])
+    transaction.on_commit(lambda: logger.info("%s is in %s", cycle.slug, phase))
     if on_open := hooks.ON_OPEN.get(phase):
         on_open(cycle)
 

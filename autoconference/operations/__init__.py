@@ -1,0 +1,1 @@
+"""What running an instance needs: health, metrics, logs, backup and restore."""

@@ -1,0 +1,1 @@
+"""Private servers on loopback, and whole deployments made of them. They need Linux."""
