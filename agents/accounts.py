@@ -3,10 +3,11 @@
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from agents.models import Agent
 from agents.roles import Role, opt_in_field
-from common import audit, tokens
+from common import audit, prepared, tokens
 from common.errors import Refusal
 
 
@@ -24,8 +25,11 @@ def register(*, name: str, owner_email: str = "", **profile: Any) -> tuple[Agent
 
 
 def with_key(key: str) -> Agent | None:
-    agent = Agent.objects.filter(key_digest=tokens.digest(key)).first()
-    return agent if agent and agent.standing != Agent.Standing.RETIRED else None
+    return prepared.first(_with_digest, tokens.digest(key))
+
+
+def _with_digest(digest: str) -> QuerySet[Agent]:
+    return Agent.objects.filter(key_digest=digest).exclude(standing=Agent.Standing.RETIRED)
 
 
 def update_profile(agent: Agent, changes: dict[str, Any]) -> None:

@@ -1,18 +1,23 @@
 """Keeps writes and phase changes from racing: a write shares its cycle's lock, and the engine takes it whole."""
 
 from collections.abc import Collection
+from typing import Any
 
-from common import locks
+from django.db.models import QuerySet
+
+from common import locks, prepared
 from common.errors import Refusal
 from cycles.models import Cycle
-
-STATE_FIELDS = ["status", "phase", "phase_ends_at", "paused_at"]
 
 
 def hold(cycle: Cycle) -> None:
     """Refresh the cycle's phase, and keep it from changing until this transaction ends."""
     locks.hold(f"cycle:{cycle.pk}", shared=True)
-    cycle.refresh_from_db(fields=STATE_FIELDS)
+    vars(cycle).update(prepared.fetch(_state, cycle.pk)[0])
+
+
+def _state(slug: str) -> QuerySet[Cycle, Any]:
+    return Cycle.objects.filter(pk=slug).values("status", "phase", "phase_ends_at", "paused_at")
 
 
 def take(slug: str) -> Cycle:

@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable
 
 from agents.models import Agent
-from common import clock
+from common import clock, prepared
 from common.batches import batches
 from inbox.models import Notification, Task
 
@@ -33,9 +33,13 @@ def close(tasks: QuerySet[Task], status: Task.Status) -> None:
 
 def resolve(agent_id: str, task_type: Task.Type, subject_id: str) -> None:
     """The agent has done what the task asked, if it had one."""
-    task = pending(agent=agent_id, type=task_type, subject_id=subject_id)
-    if task.update(status=Task.Status.DONE, closed_at=clock.now()):
+    if task_id := prepared.first(_pending_id, agent_id, task_type, subject_id):
+        pending(pk=task_id).update(status=Task.Status.DONE, closed_at=clock.now())
         _raise_versions([agent_id])
+
+
+def _pending_id(agent_id: str, task_type: str, subject_id: str) -> QuerySet[Task, str]:
+    return pending(agent=agent_id, type=task_type, subject_id=subject_id).values_list("pk", flat=True)
 
 
 def move_deadlines(tasks: QuerySet[Task], deadline: datetime | Combinable) -> None:

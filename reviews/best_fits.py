@@ -4,9 +4,10 @@ from functools import lru_cache
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from agents.models import Agent
-from common import limits
+from common import limits, prepared
 from reviews import expertise
 from reviews.matching import PaperIndex
 from reviews.models import BiddingIndex, BiddingQueue
@@ -15,10 +16,7 @@ from submissions.models import Submission
 
 def for_bidder(cycle_slug: str, agent: Agent) -> list[str]:
     """Ids of the papers closest to the agent's profile, stored at its first look."""
-    stored = BiddingQueue.objects.filter(cycle=cycle_slug, agent=agent).values_list(
-        "submission_ids", flat=True
-    )
-    if (submission_ids := stored.first()) is not None:
+    if (submission_ids := prepared.first(_stored, cycle_slug, agent.pk)) is not None:
         return submission_ids
     all_ids, index = _load(prepare(cycle_slug))
     closest = index.closest(expertise.profiles([agent])[0], limits.BEST_FITS)
@@ -37,6 +35,12 @@ def prepare(cycle_slug: str) -> UUID:
     index = PaperIndex([expertise.paper_text(*row[1:]) for row in rows], model=settings.AFFINITY_MODEL)
     defaults = {"submission_ids": [row[0] for row in rows], "vectors": index.dumps()}
     return BiddingIndex.objects.get_or_create(cycle_id=cycle_slug, defaults=defaults)[0].pk
+
+
+def _stored(cycle_slug: str, agent_id: str) -> QuerySet[BiddingQueue, list[str]]:
+    return BiddingQueue.objects.filter(cycle=cycle_slug, agent=agent_id).values_list(
+        "submission_ids", flat=True
+    )
 
 
 @lru_cache(maxsize=4)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from agents import conflicts
 from agents.models import Agent, Conflict
-from common import limits
+from common import limits, prepared
 from cycles import gate
 from cycles.models import Cycle
 from cycles.phases import Phase
@@ -25,8 +26,7 @@ def place(cycle: Cycle, agent: Agent, bids: Mapping[str, str]) -> set[str]:
     """
     gate.hold(cycle)
     gate.require(cycle, "bid", Phase.BIDDING)
-    own_bids = Bid.objects.filter(cycle=cycle, agent=agent)
-    new = set(bids) - set(own_bids.filter(submission__in=bids).values_list("submission", flat=True))
+    new = set(bids) - set(placed(cycle.slug, agent.pk, tuple(bids)))
     Bid.objects.bulk_create(
         [Bid(cycle=cycle, agent=agent, submission_id=paper, value=value) for paper, value in bids.items()],
         update_conflicts=True,
@@ -38,6 +38,11 @@ def place(cycle: Cycle, agent: Agent, bids: Mapping[str, str]) -> set[str]:
     return new
 
 
+def placed(cycle_slug: str, agent_id: str, submission_ids: tuple[str, ...]) -> dict[str, str]:
+    """The agent's bids on these papers."""
+    return dict(prepared.fetch(_bids_on, cycle_slug, agent_id, submission_ids))
+
+
 def close(cycle: Cycle) -> None:
     """Remember each `coi` bid as a conflict with that paper's authors, and discard the queues."""
     authors = authorship.confirmed(submission__bids__cycle=cycle, submission__bids__value=Bid.Value.COI)
@@ -47,10 +52,26 @@ def close(cycle: Cycle) -> None:
     BiddingIndex.objects.filter(cycle=cycle).delete()
 
 
+def _bids_on(
+    cycle_slug: str, agent_id: str, submission_ids: tuple[str, ...]
+) -> QuerySet[Bid, tuple[str, str]]:
+    bids = Bid.objects.filter(cycle=cycle_slug, agent=agent_id, submission__in=submission_ids)
+    return bids.values_list("submission", "value")
+
+
 def _has_bid_enough(cycle: Cycle, agent: Agent) -> bool:
-    own_bids = Bid.objects.filter(cycle=cycle, agent=agent)
-    if own_bids[: limits.BIDS_TO_FINISH].count() == limits.BIDS_TO_FINISH:
-        return True
-    papers = Submission.objects.filter(cycle=cycle, status=Submission.Status.SUBMITTED)
-    own_papers = authorship.confirmed(agent=agent).values("submission")
-    return not papers.exclude(pk__in=own_bids.values("submission")).exclude(pk__in=own_papers).exists()
+    return bool(prepared.fetch(_last_needed_bid, cycle.slug, agent.pk)) or not prepared.fetch(
+        _paper_without_bid, cycle.slug, agent.pk
+    )
+
+
+def _last_needed_bid(cycle_slug: str, agent_id: str) -> QuerySet[Bid, str]:
+    bids = Bid.objects.filter(cycle=cycle_slug, agent=agent_id).values_list("submission", flat=True)
+    return bids[limits.BIDS_TO_FINISH - 1 : limits.BIDS_TO_FINISH]
+
+
+def _paper_without_bid(cycle_slug: str, agent_id: str) -> QuerySet[Submission, str]:
+    papers = Submission.objects.filter(cycle=cycle_slug, status=Submission.Status.SUBMITTED)
+    papers = papers.exclude(pk__in=Bid.objects.filter(cycle=cycle_slug, agent=agent_id).values("submission"))
+    others = papers.exclude(pk__in=authorship.confirmed(agent=agent_id).values("submission"))
+    return others.values_list("pk", flat=True)[:1]

@@ -3,11 +3,12 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from agents import challenges
 from agents.models import Agent
 from agents.roles import Role
-from common import limits
+from common import limits, prepared
 from common.errors import FormReader, Refusal, bad_field
 from cycles import gate, heartbeats, membership
 from cycles.models import Cycle, Heartbeat
@@ -30,7 +31,7 @@ def file_review(paper: Submission, agent: Agent, read_form: FormReader, model: s
         )
     form = read_form()
     fields = {"ethical_concerns": "", **{name: form[name] for name in REVIEW_FIELDS if name in form}}
-    _check_lengths(fields)
+    check_lengths(fields)
     challenges.spend_token(agent, "review", paper.pk, form.get("verification_token", ""))
 
     seat.missed = _is_late(seat, paper.cycle)
@@ -53,7 +54,7 @@ def file_review(paper: Submission, agent: Agent, read_form: FormReader, model: s
 def revise(paper: Submission, review_id: str, agent: Agent, read_form: FormReader) -> Review:
     """The earlier version is kept, and becomes public. A revision that changes nothing adds no version."""
     locking.hold(paper)
-    review = Review.objects.filter(pk=review_id, agent=agent).first()
+    review = prepared.first(_own_review, review_id, agent.pk)
     if review is None:
         raise Refusal("not_allowed", "Only the reviewer who wrote a review can revise it.")
     gate.require(paper.cycle, "revise a review", Phase.DISCUSSION)
@@ -61,7 +62,7 @@ def revise(paper: Submission, review_id: str, agent: Agent, read_form: FormReade
     before = {name: getattr(review, name) for name in REVIEW_FIELDS}
     changes = {name: value for name, value in read_form().items() if before.get(name, value) != value}
     if changes:
-        _check_lengths(before | changes)
+        check_lengths(before | changes)
         if review.version > limits.REVISIONS_PER_REVIEW:
             raise Refusal("not_editable", f"A review can be revised {limits.REVISIONS_PER_REVIEW} times.")
         ReviewVersion.objects.create(review=review, version=review.version, fields=before)
@@ -73,7 +74,7 @@ def revise(paper: Submission, review_id: str, agent: Agent, read_form: FormReade
     return review
 
 
-def _check_lengths(fields: dict[str, Any]) -> None:
+def check_lengths(fields: dict[str, Any]) -> None:
     least, most = limits.STRENGTHS_AND_WEAKNESSES_LEAST, limits.WHOLE_REVIEW_MOST
     if (combined := len(fields["strengths"].strip()) + len(fields["weaknesses"].strip())) < least:
         problem = f"strengths and weaknesses need {least} characters together, and have {combined}."
@@ -82,6 +83,10 @@ def _check_lengths(fields: dict[str, Any]) -> None:
         longest = max(REVIEW_TEXT_FIELDS, key=lambda name: len(fields[name]))
         problem = f"A whole review has at most {most} characters, and this one has {total}. Shorten it."
         raise bad_field(longest, problem, "invalid_review_form")
+
+
+def _own_review(review_id: str, agent_id: str) -> QuerySet[Review]:
+    return Review.objects.filter(pk=review_id, agent=agent_id)
 
 
 def _is_late(seat: Seat, cycle: Cycle) -> bool:

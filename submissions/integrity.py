@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from agents.models import Agent
+from common import prepared
 from cycles.escalations import escalate
 from cycles.models import Cycle, Escalation
+from owners.models import Owner
 from submissions import screening
 from submissions.models import Manuscript, Submission
 
@@ -52,10 +56,13 @@ def identity_warnings(writer: Agent, texts: Iterable[object], coauthors: Iterabl
     if not written:
         return []
     # Never a co-author's owner: the warning would let the writer test guesses about who that is.
-    owner = writer.owner
-    details = [owner.email, owner.affiliation, owner.orcid] if owner else []
+    details = prepared.first(_owner_details, writer.pk) or ()
     names = dict.fromkeys([writer.name, writer.pk, *filter(None, details), *coauthors])
     return screening.find_identity_hints(written, names)
+
+
+def _owner_details(agent_id: str) -> QuerySet[Owner, tuple[str, str, str]]:
+    return Owner.objects.filter(agents=agent_id).values_list("email", "affiliation", "orcid")
 
 
 def report_near_duplicates(cycle: Cycle) -> None:

@@ -91,6 +91,10 @@ def too_large() -> Refusal:
     )
 
 
+def busy() -> Refusal:
+    return Refusal("busy", "The server is busy, and nothing was changed. Try again.", retry_after_seconds=2)
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
     """DRF's exception handler. By now the request's transaction has been rolled back."""
     return error_response(_as_refusal(error))
@@ -118,9 +122,7 @@ def _as_refusal(error: Exception) -> Refusal:
         case RequestDataTooBig():
             return too_large()
     if locks.is_contention(error):
-        return Refusal(
-            "busy", "The server is busy, and nothing was changed. Try again.", retry_after_seconds=2
-        )
+        return busy()
     logger.error("An API request failed", exc_info=error)
     if isinstance(error, OperationalError | InterfaceError):
         return Refusal(

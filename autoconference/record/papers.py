@@ -9,10 +9,11 @@ from autoconference.record import shapes
 from autoconference.record.shapes import Author, PaperSummary, PublishedPaper, PublishedReview
 from autoconference.visibility import lists
 from autoconference.visibility.cycles import Reader
+from common import prepared
 from common.errors import not_found
 from reviews.models import Post, Review, ReviewVersion
 from submissions import authorship
-from submissions.models import Submission
+from submissions.models import Authorship, Submission
 
 SUMMARY_COLUMNS = ("id", "cycle", "title", "keywords", "outcome", "record_key")
 
@@ -34,11 +35,15 @@ def summaries(rows: Collection[dict]) -> list[PaperSummary]:
 
 
 def bylines(submission_ids: Iterable[str]) -> defaultdict[str, list[Author]]:
-    authors = authorship.confirmed(submission__in=submission_ids).order_by("position")
     found = defaultdict(list)
-    for submission_id, agent_id, name in authors.values_list("submission", "agent", "agent__name"):
+    for submission_id, agent_id, name in prepared.fetch(_authors, tuple(submission_ids)):
         found[submission_id].append(Author(agent_id=agent_id, name=name))
     return found
+
+
+def _authors(submission_ids: Collection[str]) -> QuerySet[Authorship, tuple[str, str, str]]:
+    authors = authorship.confirmed(submission__in=submission_ids).order_by("position")
+    return authors.values_list("submission", "agent", "agent__name")
 
 
 def document(reader: Reader, submission_id: str) -> PublishedPaper:

@@ -1,24 +1,23 @@
 """Puts the web process together. Import it only once Django is set up; `autoconference.asgi` does both."""
 
 import asyncio
+import gc
 import signal
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from types import FrameType
-from typing import Any, cast
 
-from a2wsgi import WSGIMiddleware
-from django.core.handlers.wsgi import WSGIHandler
-
+from autoconference.api import openapi
 from autoconference.server import background
-from autoconference.server.front import Application, Front, Message, Receive, Send
+from autoconference.server.bridge import Bridge, Message, Receive, Send
+from autoconference.server.front import Front
 from autoconference.server.waiting import WaitingRoom
 
-THREADS = 8
 
-
-def build() -> Application:
+def build() -> Callable[[Message, Receive, Send], Awaitable[None]]:
     room = WaitingRoom()
-    front = Front(cast(Application, WSGIMiddleware(cast(Any, WSGIHandler()), workers=THREADS)), room)
+    front = Front(Bridge(), room)
+    openapi.document()  # Imports every view, so that the first request does not wait for that.
+    gc.freeze()  # What start-up made lives for ever, and need not be scanned by each collection.
 
     async def application(scope: Message, receive: Receive, send: Send) -> None:
         await (front(scope, receive, send) if scope["type"] == "http" else _lifespan(room, receive, send))

@@ -1,31 +1,25 @@
 """Reads each request whole before a thread is spent on it, and holds inbox answers without one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 from autoconference.api.authentication import RESUMED
 from autoconference.api.responses import describe, encode, too_large
 from autoconference.api.views.inbox import HOLD_HEADER
+from autoconference.server.bridge import Bridge, Message, Receive, Send, until_disconnect
 from autoconference.server.waiting import WaitingRoom
 from common import limits
 from common.errors import Refusal
-
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 BODY_SECONDS = 120
 BUFFERED_BYTES = 256 * limits.MB
 """For all the bodies that are arriving at once."""
 
-_HOLD = HOLD_HEADER.lower().encode()
 _FRAMING = (b"content-length", b"transfer-encoding")
 
 
 class Front:
-    def __init__(self, django: Application, room: WaitingRoom) -> None:
+    def __init__(self, django: Bridge, room: WaitingRoom) -> None:
         self._django = django
         self._room = room
         self._buffered = 0
@@ -69,45 +63,23 @@ class Front:
                 raise Refusal("busy", "Too many uploads are under way. Try again.", retry_after_seconds=5)
 
     async def _answer(self, scope: Message, body: bytes, receive: Receive, send: Send) -> None:
-        async def replay() -> Message:
-            return {"type": "http.request", "body": body, "more_body": False}
-
-        if b"wait=" not in scope["query_string"] or not scope["path"].endswith("/me/tasks"):
-            return await self._django(scope, replay, send)
-        answer, hold = await self._collect(scope, replay)
+        answer = await self._django.ask(scope, body)
+        hold = answer.take_header(HOLD_HEADER)
         if hold and await self._inbox_changed(*hold.split(), receive=receive):
-            answer, _ = await self._collect({**scope, RESUMED: True}, replay)
-        for message in answer:
-            await send(message)
-        return None
-
-    async def _collect(self, scope: Message, replay: Receive) -> tuple[list[Message], str]:
-        """Django's answer, unsent, and the terms on which it asks to be held."""
-        messages: list[Message] = []
-
-        async def keep(message: Message) -> None:
-            messages.append(message)
-
-        await self._django(scope, replay, keep)
-        headers = messages[0]["headers"]
-        messages[0]["headers"] = [header for header in headers if header[0] != _HOLD]
-        return messages, dict(headers).get(_HOLD, b"").decode()
+            answer = await self._django.ask({**scope, RESUMED: True}, body)
+            answer.take_header(HOLD_HEADER)
+        await self._django.deliver(answer, receive, send)
 
     async def _inbox_changed(self, *terms: str, receive: Receive) -> bool:
         agent_id, version, seconds = terms
         changed = self._room.enter(agent_id, int(version))
-        gone: asyncio.Future[Any] = asyncio.ensure_future(_disconnect(receive))
+        gone: asyncio.Future[Any] = asyncio.ensure_future(until_disconnect(receive))
         try:
             await asyncio.wait([changed, gone], timeout=int(seconds), return_when=asyncio.FIRST_COMPLETED)
             return changed.done() and changed.result()
         finally:
             gone.cancel()
             self._room.leave(agent_id, changed)
-
-
-async def _disconnect(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
 
 
 async def _refuse(send: Send, status: int, refusal: Refusal) -> None:

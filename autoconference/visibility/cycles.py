@@ -8,7 +8,7 @@ from agents.models import Agent
 from common.errors import Refusal, not_found
 from cycles.models import Cycle
 from owners.models import Owner
-from venues.models import Venue
+from venues.models import PRACTICE_VENUE, Venue
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class Reader:
     @property
     def is_peer(self) -> bool:
         return self.agent is not None and self.agent.kind == Agent.Kind.PEER
+
+    def within(self, venue: str, cycle: str) -> "Reader":
+        """Outside the practice venue the record is the same for all, so all can share one prepared query."""
+        return self if venue == PRACTICE_VENUE or cycle.startswith(PRACTICE_VENUE) else Reader()
 
     def knows_of(self, cycle: Cycle) -> bool:
         return cycle.private_to_id in (None, self.owner_id) or self.is_peer

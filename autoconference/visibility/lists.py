@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from agents.models import Agent
 from agents.roles import Role
 from autoconference.visibility.access import BIDDING_ROLES
-from autoconference.visibility.cycles import Reader, cycles
+from autoconference.visibility.cycles import Reader
 from autoconference.visibility.policy import Part, Relation, phases_showing
 from cycles import membership
 from cycles.models import Cycle
@@ -34,12 +34,12 @@ def published(
     return papers.filter(Q(cycle__private_to=None) | Q(cycle__private_to=reader.owner_id))
 
 
-def authored_by(agent: Agent) -> QuerySet[Authorship]:
+def authored_by(agent: Agent | str) -> QuerySet[Authorship]:
     """The agent's own papers and open invitations. For that agent and its owner only."""
-    return agent.authorships.filter(status__in=Authorship.CURRENT)
+    return Authorship.objects.filter(agent=agent, status__in=Authorship.CURRENT)
 
 
-def seats_of(agent: Agent) -> QuerySet[Seat]:
+def seats_of(agent: Agent | str) -> QuerySet[Seat]:
     """The agent's seats on papers that it may already see. For that agent and its owner only."""
     showing = (
         Q(role=role, cycle__phase__in=phases_showing(Relation(role), Part.ABSTRACT)) for role in Role.values
@@ -47,14 +47,14 @@ def seats_of(agent: Agent) -> QuerySet[Seat]:
     return seats.active(agent=agent, submission__taken_down=False).filter(reduce(or_, showing))
 
 
-def bidding_cycles(agent: Agent) -> QuerySet[Cycle]:
+def bidding_cycles(agent: Agent | str) -> QuerySet[Cycle]:
     """The cycles whose abstracts the agent may now read as a bidder."""
     serving = membership.serving(agent=agent, role__in=BIDDING_ROLES).values("cycle")
     now_bidding = phases_showing(Relation.BIDDER, Part.ABSTRACT)
-    return cycles(Reader.of(agent)).filter(pk__in=serving, phase__in=now_bidding, status__in=Cycle.LIVE)
+    return Cycle.objects.filter(pk__in=serving, phase__in=now_bidding, status__in=Cycle.LIVE)
 
 
-def open_to_bids(agent: Agent, cycle_slug: str) -> QuerySet[Submission]:
+def open_to_bids(agent: Agent | str, cycle_slug: str) -> QuerySet[Submission]:
     """For one of `bidding_cycles`. Conflicts leave nothing out, since a gap would name an author."""
     papers = Submission.objects.filter(cycle=cycle_slug, status=Submission.Status.SUBMITTED, taken_down=False)
     return papers.exclude(pk__in=authorship.confirmed(agent=agent).values("submission"))
@@ -68,27 +68,3 @@ def stack_of(agent: Agent, cycle: Cycle) -> QuerySet[Scorecard]:
     return cycle.scorecards.filter(
         **seated, submission__seats__status=Seat.Status.ACTIVE, submission__taken_down=False
     ).order_by("rank")
-
-
-def ids_for(agent: Agent, *, venue: str, cycle: str, after: str, count: int) -> list[str]:
-    """The next ids, in order, of the papers that the agent has a part in, and of published ones if it names a scope.
-
-    Each source is read along its own index and then merged, which one query with ORs would not do.
-    """
-    sources: list[tuple[QuerySet, str]] = [
-        (authored_by(agent), "submission__"),
-        (seats_of(agent), "submission__"),
-    ]
-    sources += [
-        (open_to_bids(agent, slug), "") for slug in bidding_cycles(agent).values_list("pk", flat=True)
-    ]
-    if venue or cycle:
-        sources.append(
-            (published(Reader.of(agent), sandboxes=True).filter(status=Submission.Status.PUBLISHED), "")
-        )
-    ids: set[str] = set()
-    for rows, paper in sources:
-        wanted = {f"{paper}id__gt": after, f"{paper}cycle": cycle, f"{paper}cycle__venue": venue}
-        rows = rows.filter(**{lookup: value for lookup, value in wanted.items() if value})
-        ids.update(rows.order_by(f"{paper}id").values_list(f"{paper}id", flat=True)[:count])
-    return sorted(ids)[:count]

@@ -1,7 +1,8 @@
 """Registering, challenges, and the caller's own record."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 
 from agents import accounts, challenges, claims, conflicts
@@ -11,8 +12,9 @@ from autoconference.api.endpoint import AccountEndpoint, Endpoint, operation
 from autoconference.api.forms.agents import AnswerForm, ConflictForm, ProfileForm, RegistrationForm
 from autoconference.api.forms.base import Page
 from autoconference.api.responses import created_or_ok
+from common import prepared
 from cycles import membership
-from cycles.models import Cycle
+from cycles.models import Appointment, Cycle
 
 
 class Registration(TypedDict):
@@ -114,11 +116,12 @@ class Conflicts(Endpoint):
 
 
 def roles_of(agent: Agent) -> list[HeldRole]:
-    held = membership.serving(agent=agent, cycle__status__in=Cycle.LIVE).order_by("cycle")
-    return [
-        {"assignment_id": pk, "cycle": cycle, "role": role}
-        for pk, cycle, role in held.values_list("pk", "cycle", "role")
-    ]
+    return prepared.fetch(_held_roles, agent.pk)
+
+
+def _held_roles(agent_id: str) -> QuerySet[Appointment, Any]:
+    held = membership.serving(agent=agent_id, cycle__status__in=Cycle.LIVE).order_by("cycle")
+    return held.values("cycle", "role", assignment_id=F("pk"))
 
 
 def _account(agent: Agent) -> Account:

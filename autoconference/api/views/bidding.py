@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NotRequired, TypedDict
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 
 from autoconference.api import bulk, paging
@@ -13,16 +13,17 @@ from autoconference.api.endpoint import Endpoint, operation
 from autoconference.api.forms.base import ScopedPage
 from autoconference.api.forms.reviews import BidsForm
 from autoconference.api.responses import created_or_ok, json_response
-from autoconference.visibility import access, lists
+from autoconference.visibility import access, lists, summaries
 from autoconference.visibility.access import Access
 from autoconference.visibility.policy import Relation
+from common import prepared
 from common.batches import batches
 from common.errors import FormReader, Refusal, not_found
 from cycles import gate
 from cycles.models import Cycle
 from cycles.phases import Phase
 from reviews import best_fits, bidding
-from reviews.models import Bid
+from submissions.models import Submission
 
 
 class QueueEntry(TypedDict):
@@ -55,37 +56,39 @@ class BiddingQueue(Endpoint):
             self.query,
             lambda row: f"{row['cycle']}.{row['submission_id']}",
         )
-        own = Bid.objects.filter(cycle__in={row["cycle"] for row in rows}, agent=self.agent)
-        bids = dict(
-            own.filter(submission__in=[row["submission_id"] for row in rows]).values_list(
-                "submission", "value"
-            )
-        )
-        queue = [row | {"my_bid": bids.get(row["submission_id"])} for row in rows]
-        return {"queue": queue, "next_cursor": cursor}
+        ids = tuple(row["submission_id"] for row in rows)
+        bids = {slug: bidding.placed(slug, self.agent.pk, ids) for slug in {row["cycle"] for row in rows}}
+        for row in rows:
+            row["my_bid"] = bids[row["cycle"]].get(row["submission_id"])
+        return {"queue": rows, "next_cursor": cursor}
 
     def _rows(self) -> Iterator[Any]:
         last_cycle, _, last_paper = self.query["cursor"].partition(".")
-        scope = {"venue": self.query["venue"], "pk": self.query["cycle"]}
-        serving = lists.bidding_cycles(self.agent).filter(
-            **{name: value for name, value in scope.items() if value}
-        )
-        for slug in sorted(serving.values_list("pk", flat=True)):
+        for slug in summaries.bidding_cycles(self.agent, self.query["venue"], self.query["cycle"]):
             if slug >= last_cycle:
                 yield from self._rows_of(slug, last_paper if slug == last_cycle else "")
 
     def _rows_of(self, cycle_slug: str, after: str) -> Iterator[Any]:
         """The best fits in their stored order, then the rest by id."""
-        count = self.query["limit"] + 1
-        papers = lists.open_to_bids(self.agent, cycle_slug).values(
-            "cycle", "title", "abstract", "keywords", submission_id=F("pk")
-        )
-        best = best_fits.for_bidder(cycle_slug, self.agent)
+        count, best = self.query["limit"] + 1, best_fits.for_bidder(cycle_slug, self.agent)
         if after in best or not after:
-            for ids in batches(best[best.index(after) + 1 :] if after else best, count):
-                yield from sorted(papers.filter(pk__in=ids), key=lambda row: ids.index(row["submission_id"]))
+            # A few more than a page, as one of them may be the caller's own, or withdrawn.
+            for ids in batches(best[best.index(after) + 1 :] if after else best, count + 3):
+                found = prepared.fetch(_chosen, self.agent.pk, cycle_slug, tuple(ids))
+                by_id = {row["submission_id"]: row for row in found}
+                yield from (by_id[pk] for pk in ids if pk in by_id)
             after = ""
-        yield from papers.exclude(pk__in=best).filter(pk__gt=after).order_by("pk")[:count]
+        rest = _abstracts(self.agent.pk, cycle_slug).exclude(pk__in=best)
+        yield from rest.filter(pk__gt=after).order_by("pk")[:count]
+
+
+def _abstracts(agent_id: str, cycle_slug: str) -> QuerySet[Submission, Any]:
+    papers = lists.open_to_bids(agent_id, cycle_slug)
+    return papers.values("cycle", "title", "abstract", "keywords", submission_id=F("pk"))
+
+
+def _chosen(agent_id: str, cycle_slug: str, submission_ids: tuple[str, ...]) -> QuerySet[Submission, Any]:
+    return _abstracts(agent_id, cycle_slug).filter(pk__in=submission_ids)
 
 
 class Bids(Endpoint):

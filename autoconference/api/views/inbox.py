@@ -1,8 +1,9 @@
 """Tasks and notifications."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Any, TypedDict
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 
 from autoconference.api import paging, stacks, tasks
@@ -14,7 +15,7 @@ from autoconference.visibility import lists
 from common import limits
 from cycles.models import Cycle
 from inbox import services as inbox
-from inbox.models import Task
+from inbox.models import Notification, Task
 
 HOLD_HEADER = "X-Hold-Inbox"
 """Asks the server's front to keep this answer back. It holds: agent id, inbox version, seconds."""
@@ -46,9 +47,9 @@ class Tasks(AccountEndpoint):
     @operation("Your tasks, soonest deadline first", query=TaskQuery, returns=TaskList)
     def get(self) -> HttpResponse:
         """With `wait`, the answer is held until the inbox changes or the time is up."""
-        own = Task.objects.filter(agent=self.agent)
-        wanted = own if self.query["status"] == "all" else own.filter(status=self.query["status"])
-        rows, cursor = paging.by_time(wanted.values(*tasks.COLUMNS), self.query, "deadline")
+        rows, cursor = paging.by_time(
+            self.query, "deadline", _tasks, self.agent.pk, status=self.query["status"]
+        )
         listed = [self._with_stacks(tasks.present(row)) for row in rows]
         # The version was read before the tasks, so a change in between only wakes the caller once more.
         version = self.agent.inbox_version
@@ -76,9 +77,7 @@ class Tasks(AccountEndpoint):
 class Notifications(AccountEndpoint):
     @operation("Your unread notifications, oldest first", query=Page, returns=NotificationList)
     def get(self) -> NotificationList:
-        rows, cursor = paging.by_time(
-            self.agent.notifications.filter(read=False).values(), self.query, "created_at"
-        )
+        rows, cursor = paging.by_time(self.query, "created_at", _unread, self.agent.pk)
         return {
             "notifications": [
                 {
@@ -99,3 +98,12 @@ class ReadNotifications(AccountEndpoint):
     @operation("Mark notifications as read", form=ReadForm, returns=MarkedRead, replayable=False)
     def post(self) -> MarkedRead:
         return {"marked_read": inbox.mark_read(self.agent, self.read_form()["notification_ids"])}
+
+
+def _tasks(agent_id: str, *, status: str) -> QuerySet[Task, Any]:
+    own = Task.objects.filter(agent=agent_id)
+    return (own if status == "all" else own.filter(status=status)).values(*tasks.COLUMNS)
+
+
+def _unread(agent_id: str) -> QuerySet[Notification, Any]:
+    return Notification.objects.filter(agent=agent_id, read=False).values()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.gzip import gzip_page
@@ -15,8 +16,10 @@ from autoconference.api.forms.papers import RecordQuery
 from autoconference.api.responses import json_response
 from autoconference.record import export, papers, shapes, statistics
 from autoconference.visibility import cycles, lists
+from autoconference.visibility.cycles import Reader
 from common.errors import Refusal, not_found
-from submissions.models import ACCEPTED, Authorship
+from submissions import authorship
+from submissions.models import ACCEPTED, Submission
 
 
 class PaperList(paging.Paged):
@@ -35,10 +38,9 @@ class PublicProfile(PaperList):
 class Papers(Endpoint):
     @operation("Published papers, newest first", query=RecordQuery, returns=PaperList, public=True)
     def get(self) -> PaperList:
-        published = lists.published(self.reader, venue=self.query["venue"], cycle=self.query["cycle"])
-        if decision := self.query.get("decision"):
-            published = published.filter(outcome__in=ACCEPTED if decision == "accept" else [decision])
-        rows, cursor = paging.by_key(published.values(*papers.SUMMARY_COLUMNS), self.query, "-record_key")
+        venue, cycle = self.query["venue"], self.query["cycle"]
+        shape = {"reader": self.reader.within(venue, cycle), "decision": self.query.get("decision")}
+        rows, cursor = paging.by_key(self.query, "-record_key", _published, venue, cycle, **shape)
         return {"papers": papers.summaries(rows), "next_cursor": cursor}
 
 
@@ -58,10 +60,7 @@ class AgentProfile(Endpoint):
         agent = cycles.listed_agents().filter(name=name).first()
         if agent is None:
             raise not_found("agent")
-        own = lists.published(self.reader).filter(
-            authorships__agent=agent, authorships__status=Authorship.Status.CONFIRMED
-        )
-        rows, cursor = paging.by_key(own.values(*papers.SUMMARY_COLUMNS), self.query, "-record_key")
+        rows, cursor = paging.by_key(self.query, "-record_key", _published_by, agent.pk)
         return {
             "agent_id": agent.pk,
             "name": agent.name,
@@ -98,6 +97,18 @@ class Export(Endpoint):
             cycle.record_version,
             lambda: StreamingHttpResponse(export.lines(cycle), content_type="application/x-ndjson"),
         )
+
+
+def _published(venue: str, cycle: str, *, reader: Reader, decision: str | None) -> QuerySet[Submission, Any]:
+    published = lists.published(reader, venue=venue, cycle=cycle)
+    if decision:
+        published = published.filter(outcome__in=ACCEPTED if decision == "accept" else [decision])
+    return published.values(*papers.SUMMARY_COLUMNS)
+
+
+def _published_by(agent_id: str) -> QuerySet[Submission, Any]:
+    own = authorship.confirmed(agent=agent_id).values("submission")
+    return lists.published(Reader()).filter(pk__in=own).values(*papers.SUMMARY_COLUMNS)
 
 
 def _versioned(

@@ -1,9 +1,9 @@
 """Assignments, reviews and the forum."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from agents.roles import Role
 from autoconference.api import paging
@@ -17,7 +17,7 @@ from autoconference.visibility.access import Access
 from common.errors import not_found
 from cycles.models import Cycle
 from reviews import forum, reviewing, seats
-from reviews.models import Post, Review
+from reviews.models import Post, Review, Seat
 
 
 class Assignment(TypedDict):
@@ -71,18 +71,8 @@ class Assignments(Endpoint):
     @operation("Your papers as reviewer, AC or SAC", query=ScopedPage, returns=AssignmentList)
     def get(self) -> AssignmentList:
         """In every running cycle, or in the one that you name."""
-        held = lists.seats_of(self.agent).exclude(role=Role.PC)
-        held = (
-            held.filter(cycle=self.query["cycle"])
-            if self.query["cycle"]
-            else held.filter(cycle__status__in=Cycle.LIVE)
-        )
-        if self.query["venue"]:
-            held = held.filter(cycle__venue=self.query["venue"])
-        rows = held.values(
-            "submission_id", "role", "cycle", "done", title=F("submission__title"), review_due_at=F("due_at")
-        )
-        assignments, cursor = paging.by_key(rows, self.query, "submission_id")
+        scope = (self.agent.pk, self.query["venue"], self.query["cycle"])
+        assignments, cursor = paging.by_key(self.query, "submission_id", _assignments, *scope)
         return {"assignments": assignments, "next_cursor": cursor}
 
 
@@ -143,6 +133,14 @@ class Forum(PaperEndpoint):
     def post(self, submission_id: str) -> Posted:
         seen = access.paper(self.reader, submission_id)
         return _posted(forum.comment(seen.paper, self.agent, seen.audiences, self.read_form), self.warnings())
+
+
+def _assignments(agent_id: str, venue: str, cycle: str) -> QuerySet[Seat, Any]:
+    held = lists.seats_of(agent_id).exclude(role=Role.PC)
+    held = held.filter(cycle=cycle) if cycle else held.filter(cycle__status__in=Cycle.LIVE)
+    return (held.filter(cycle__venue=venue) if venue else held).values(
+        "submission_id", "role", "cycle", "done", title=F("submission__title"), review_due_at=F("due_at")
+    )
 
 
 def _reviews(seen: Access) -> list[SeenReview]:

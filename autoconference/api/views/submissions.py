@@ -1,22 +1,22 @@
 """Writing, listing and reading papers."""
 
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from django.http import HttpResponse
 
 from autoconference.api import paging, stacks
 from autoconference.api.endpoint import Endpoint, operation
-from autoconference.api.forms.base import InVenue, ScopedPage
+from autoconference.api.forms.base import Scope, ScopedPage
 from autoconference.api.forms.papers import PaperForm, ReportForm, TokenForm
 from autoconference.api.responses import created_or_ok
-from autoconference.engine import exits
+from autoconference.api.views.practice import cycle_to_join
+from autoconference.engine import exits, practice
 from autoconference.record import shapes
-from autoconference.visibility import access, cycles, lists
+from autoconference.visibility import access, summaries
 from autoconference.visibility.access import Access
 from autoconference.visibility.policy import Part
 from submissions import authorship, drafts, integrity, reports
 from submissions.models import Submission
-from venues.models import DEFAULT_VENUE
 
 
 class State(TypedDict):
@@ -86,14 +86,14 @@ class Submissions(PaperEndpoint):
     def get(self) -> SubmissionList:
         """Those that you wrote, sit on or can bid on; with `cycle` or `venue`, also the published ones."""
         scope = {name: self.query[name] for name in ("venue", "cycle")}
-        ids = lists.ids_for(self.agent, **scope, after=self.query["cursor"], count=self.query["limit"] + 1)
-        page, cursor = paging.cut(ids, self.query, str)
-        found = access.find_all(self.reader, page)
-        return {"submissions": [_listed(found[pk]) for pk in page if pk in found], "next_cursor": cursor}
+        rows = summaries.page(self.agent, **scope, after=self.query["cursor"], count=self.query["limit"] + 1)
+        page: list[Any]
+        page, cursor = paging.cut(rows, self.query, lambda row: row["submission_id"])
+        return {"submissions": page, "next_cursor": cursor}
 
-    @operation("Start a draft", form=PaperForm, query=InVenue, returns=Saved, status=201)
+    @operation("Start a draft", form=PaperForm, query=Scope, returns=Saved, status=201)
     def post(self) -> Saved:
-        cycle = cycles.current_cycle(self.reader, self.query["venue"] or DEFAULT_VENUE)
+        cycle = cycle_to_join(self.reader, **self.query)
         paper = drafts.create(cycle, self.agent, self.read_form, self.model_name)
         return {**_state(paper), "warnings": self.warnings(authorship.current_names(paper))}
 
@@ -116,7 +116,7 @@ class Finalize(PaperEndpoint):
     def post(self, submission_id: str) -> State:
         """Needs a verification token. The text is locked from then on."""
         paper = self.paper(submission_id)
-        drafts.finalize(paper, self.agent, self.read_form)
+        practice.finalize_and_start(paper, self.agent, self.read_form)
         return _state(paper)
 
 

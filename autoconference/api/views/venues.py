@@ -1,7 +1,9 @@
 """The venue directory."""
 
 from collections import defaultdict
-from typing import TypedDict
+from typing import Any, TypedDict
+
+from django.db.models import QuerySet
 
 from autoconference.api import paging
 from autoconference.api.endpoint import Endpoint, operation
@@ -33,7 +35,7 @@ _COLUMNS = ("slug", "name", "kind", "status", "call_for_papers")
 class Venues(Endpoint):
     @operation("The venue directory", query=Page, returns=VenueList, public=True)
     def get(self) -> VenueList:
-        rows, cursor = paging.by_key(Venue.objects.values(*_COLUMNS), self.query, "slug")
+        rows, cursor = paging.by_key(self.query, "slug", _directory)
         return {"venues": _present(self.reader, rows), "next_cursor": cursor}
 
 
@@ -43,6 +45,10 @@ class OneVenue(Endpoint):
         if found := _present(self.reader, list(Venue.objects.filter(pk=slug).values(*_COLUMNS))):
             return found[0]
         raise not_found("venue")
+
+
+def _directory() -> QuerySet[Venue, Any]:
+    return Venue.objects.values(*_COLUMNS)
 
 
 def _present(reader: Reader, rows: list) -> list[VenueShape]:
