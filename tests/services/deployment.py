@@ -103,8 +103,14 @@ class Deployment(Conference):
         for process in (self.worker, self.beat) if self.has_services and scheduler else ():
             if not process.is_running:
                 process.restart()
-        self.web.wait_for(lambda: self.web.is_ready() and self.http.get("/skill.md").is_success)
+        self.web.wait_for(self._answers)
         return self
+
+    def _answers(self):
+        try:
+            return self.http.get("/skill.md").is_success
+        except httpx2.TransportError:
+            return False
 
     def kill(self):
         for process in (self.web, self.worker, self.beat):

@@ -11,12 +11,12 @@ PATIENCE_SECONDS = 180
 """Only a failure waits this long."""
 
 
-def wait_until(condition, what):
+def wait_until(condition, what, every=0.05):
     """Gives the condition's first true value."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting until {what}"
-        time.sleep(0.05)
+        time.sleep(every)
     return value
 
 
