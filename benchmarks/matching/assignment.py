@@ -16,7 +16,11 @@ from reviews.matching import assign
 from reviews.matching.problem import Scores
 
 BIDS = {"eager": 1.0, "willing": 0.75, "neutral": 0.4, "reluctant": 0.05, "coi": np.nan}
-SETTINGS: dict[str, dict[str, Any]] = {"plain": {}, "fair": {"fair": True}, "venue": {"max_probability": 0.5, "fair": True}}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "fair": {"fair": True},
+    "venue": {"max_probability": 0.5, "fair": True},
+}
 TOPICS, DIMENSIONS, BIDS_EACH, CONFLICT_SHARE = 50, 64, 30, 0.01
 
 
@@ -51,7 +55,9 @@ class GeneratedScores:
         block = 0.6 * self.papers[rows] @ self.reviewers.T
         block += 0.4 * BIDS["neutral"]
         bids = slice(*np.searchsorted(self.bid_paper, [rows.start, rows.stop]))
-        block[self.bid_paper[bids] - rows.start, self.bidder[bids]] += 0.4 * (self.bid[bids] - BIDS["neutral"])
+        block[self.bid_paper[bids] - rows.start, self.bidder[bids]] += 0.4 * (
+            self.bid[bids] - BIDS["neutral"]
+        )
         conflicts = (self.conflicts + self.conflict_shift[rows, None]) % self.shape[1]
         np.put_along_axis(block, conflicts, np.nan, axis=1)
         return block

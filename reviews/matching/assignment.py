@@ -1,10 +1,10 @@
 """Seats reviewers: an exact flow on a sparse set of pairs, which grows until no other pair would help."""
 
 import math
-import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ def assign(
         raise ValueError(f"time_budget must be zero or more seconds, not {time_budget!r}")
     if max_rounds is not None and (not isinstance(max_rounds, Integral) or max_rounds < 0):
         raise ValueError(f"max_rounds must be a whole number, zero or more, not {max_rounds!r}")
-    deadline = time.monotonic() + (math.inf if time_budget is None else time_budget)
+    deadline = monotonic() + (math.inf if time_budget is None else time_budget)
     problem = Problem(scores, loads, per_paper, owners, max_probability)
     if not problem.seats.any():
         return Assignment(np.empty((0, 2), dtype=np.int64), optimal=True, rounds=0)
@@ -70,7 +70,7 @@ def assign(
 def _search(scanner: Scanner, deadline: float, max_rounds: float) -> tuple[Seating, bool, int]:
     seating, rounds = Seating(scanner.problem, scanner.opening()), 1
     while True:
-        expired = rounds >= max_rounds or time.monotonic() >= deadline
+        expired = rounds >= max_rounds or monotonic() >= deadline
         if expired and not seating.strained:
             return seating, False, rounds
         found, urgent = scanner.improving(seating)

@@ -95,9 +95,8 @@ def _find(model: str, names: Sequence[str]) -> str:
     folder = Path(model).expanduser()
     for name in names:
         if not folder.is_dir():
-            hub = _extra("huggingface_hub")
-            with suppress(hub.errors.EntryNotFoundError):
-                return hub.hf_hub_download(model, name)
+            with suppress(_extra("huggingface_hub.errors").EntryNotFoundError):
+                return _extra("huggingface_hub").hf_hub_download(model, name)
         elif (folder / name).is_file():
             return str(folder / name)
     raise FileNotFoundError(f"found no {' or '.join(names)}")

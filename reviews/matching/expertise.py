@@ -62,23 +62,30 @@ class Affinity:
         # Layer n holds everyone's nth text. With the longest profiles first, each layer is a leading slice.
         order = np.argsort(-lengths, kind="stable")
         self._place = np.argsort(order)
-        self._layers = [
-            self._space.vectors([profiles[reviewer][n] for reviewer in order[: (lengths > n).sum()]])
+        rows: dict[str, int] = {}  # Co-authors share texts, which are encoded once.
+        layers = [
+            [rows.setdefault(profiles[reviewer][n], len(rows)) for reviewer in order[: (lengths > n).sum()]]
             for n in range(lengths.max(initial=0))
         ]
+        vectors = self._space.vectors(list(rows))
+        self._layers = [vectors[layer] for layer in layers]
 
     def __getitem__(self, rows: slice) -> NDArray[np.float32]:
         papers = np.arange(*rows.indices(self.shape[0]))
         block = np.empty((len(papers), self.shape[1]), dtype=np.float32)
         for start in range(0, len(papers), PAPERS_AT_ONCE):
             vectors = self._space.paper_vectors(papers[start : start + PAPERS_AT_ONCE])
-            sums = _sum_of_closest((layer @ vectors for layer in self._layers), (self.shape[1], vectors.shape[1]))
+            sums = _sum_of_closest(
+                (layer @ vectors for layer in self._layers), (self.shape[1], vectors.shape[1])
+            )
             block[start : start + PAPERS_AT_ONCE] = sums[self._place].T
         block /= self._divisor
         return np.minimum(block, 1, out=block)
 
 
-def affinity(papers: Sequence[str], profiles: Sequence[Sequence[str]], *, model: str | None = None) -> Affinity:
+def affinity(
+    papers: Sequence[str], profiles: Sequence[Sequence[str]], *, model: str | None = None
+) -> Affinity:
     """Each paper's fit to each profile, which is a reviewer's list of texts. An empty profile scores 0."""
     return Affinity(PaperIndex(papers, model=model), profiles)
 

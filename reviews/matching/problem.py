@@ -140,6 +140,6 @@ def _owner_numbers(owners: Sequence[Hashable] | NDArray[Any] | None, reviewers: 
 def _seat_parts(max_probability: float) -> tuple[int, int, Ints]:
     """The parts in a seat (a power of two), those under the cap, and the steps by which it may yield."""
     cap = max(1, math.floor(max_probability * FINEST_UNIT))
-    steps = np.diff(np.linspace(cap, FINEST_UNIT, YIELD_STEPS + 1).astype(np.int64))
+    steps = np.diff(np.linspace(cap, FINEST_UNIT, YIELD_STEPS + 1).round()).astype(np.int64)
     common = math.gcd(cap, *steps.tolist())
     return FINEST_UNIT // common, cap // common, steps[steps > 0] // common

@@ -46,7 +46,7 @@ class WordSpace:
         by_term = scipy.sparse.csc_array((weights, (text, term)), shape=(len(papers), len(terms)))
         return cls(terms, rarity, by_term.indptr, by_term.indices, by_term.data, len(papers))
 
-    def cosines(self, text: str) -> NDArray[np.floating]:
+    def cosines(self, text: str) -> NDArray[Any]:
         """The text's similarity to every paper."""
         weights, (_, term) = self._entries([text])
         lengths = self.starts[term + 1] - self.starts[term]

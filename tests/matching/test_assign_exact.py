@@ -57,7 +57,7 @@ def exact(scores, loads, wanted, owners, cap=1.0):
     for parts in [(-1, 0, 0), (0, 2 * nth_empty + 1, 0), (0, 0, 1), (-scores[paper, reviewer], 0, 0)]:
         cost = np.concatenate([np.broadcast_to(part, size) for part, size in zip(parts, sizes, strict=True)])
         values.append(milp(cost, constraints=constraints, bounds=bounds).fun)
-        constraints.append(LinearConstraint(cost, ub=values[-1] + 1e-7))
+        constraints.append(LinearConstraint(cost, ub=values[-1] + 1e-6))
     return [-values[0], values[1], values[2], -values[3]]
 
 
