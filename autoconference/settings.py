@@ -67,10 +67,11 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "autoconference.api.middleware.answer_api_directly",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -97,7 +98,8 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "autoconference.web.context.site",
-            ]
+            ],
+            "libraries": {"site": "autoconference.web.tags"},
         },
     }
 ]
@@ -135,7 +137,9 @@ if _database["ENGINE"].endswith("sqlite3"):
     }
 else:
     _database["OPTIONS"] = {
-        "prepare_threshold": 0, "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s",
+        # Only `common.prepared` binds on the server, so only its queries are prepared and keep their plans.
+        "prepare_threshold": 0,
+        "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c plan_cache_mode=force_generic_plan -c jit=off",
         "connect_timeout": 5,
         # Without these, a connection to a machine that has vanished would hang for hours.
         "keepalives_idle": 30,

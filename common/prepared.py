@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.backends.utils import CursorWrapper
 from django.db.models import QuerySet
@@ -58,8 +58,8 @@ class _StandIn(str):
 class _Compiled:
     def __init__(self, queryset: Any) -> None:
         self._rows = partial(queryset._iterable_class, queryset)
-        self._current = threading.local()
-        compiler = queryset.query.get_compiler(connection=connection)
+        self._thread = threading.local()
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         self._sql, self._parameters = compiler.as_sql()
         if any(
             _MARK in str(part) for part in (self._sql, *self._parameters) if not isinstance(part, _StandIn)
@@ -67,19 +67,34 @@ class _Compiled:
             raise TypeError("A parameter was changed on its way into the query, so it cannot be prepared.")
         # Django still turns rows into models or dicts. Only the work that is the same each time is replaced.
         converters = compiler.get_converters([column[0] for column in compiler.select[: compiler.col_count]])
-        compiler.get_converters = lambda _: converters
-        compiler.execute_sql = lambda *_, **__: [self._current.rows]
+        compiler.execute_sql = lambda **_: None
+        compiler.results_iter = lambda *_, **__: map(
+            tuple, compiler.apply_converters(self._thread.rows, converters)
+        )
         queryset.query.get_compiler = lambda *_, **__: compiler
 
     def run(self, values: list[str]) -> list[Any]:
-        bound = [values[part.position] if type(part) is _StandIn else part for part in self._parameters]
-        with _cursor() as cursor:
-            cursor.execute(self._sql, bound)
-            self._current.rows = cursor.fetchall()
+        cursor = self._cursor(connections[DEFAULT_DB_ALIAS])
+        cursor.execute(
+            self._sql,
+            [values[part.position] if type(part) is _StandIn else part for part in self._parameters],
+        )
+        self._thread.rows = cursor.fetchall()
         try:
-            return list(self._rows()) if self._current.rows else []
+            return list(self._rows()) if self._thread.rows else []
         finally:
-            self._current.rows = None
+            self._thread.rows = None
+
+    def _cursor(self, database: Any) -> CursorWrapper:
+        if database.vendor != "postgresql":
+            return database.cursor()
+        # Bound on the server, so that PostgreSQL keeps its plan, and kept, so that psycopg keeps its adapters.
+        database.ensure_connection()
+        kept = getattr(self._thread, "cursor", None)
+        if kept is None or kept.connection is not database.connection:
+            with database.wrap_database_errors:
+                kept = self._thread.cursor = ServerBindingCursor(database.connection)
+        return database._prepare_cursor(kept)
 
 
 @lru_cache(SHAPES_KEPT)
@@ -99,12 +114,3 @@ def _compile(
         for size in sizes
     ]
     return _Compiled(build(*parameters, **shape).all())
-
-
-def _cursor() -> CursorWrapper:
-    if connection.vendor != "postgresql":
-        return connection.cursor()
-    # Bound on the server, so that PostgreSQL keeps its plan too.
-    connection.ensure_connection()
-    with connection.wrap_database_errors:
-        return connection._prepare_cursor(ServerBindingCursor(connection.connection))  # type: ignore[attr-defined]

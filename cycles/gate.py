@@ -10,14 +10,18 @@ from common.errors import Refusal
 from cycles.models import Cycle
 
 
+STATE = ("status", "phase", "phase_ends_at", "paused_at")
+
+
 def hold(cycle: Cycle) -> None:
-    """Refresh the cycle's phase, and keep it from changing until this transaction ends."""
-    locks.hold(f"cycle:{cycle.pk}", shared=True)
-    vars(cycle).update(prepared.fetch(_state, cycle.pk)[0])
+    """Refresh the cycle's state, and keep it from changing until this transaction ends."""
+    share(cycle.slug)
+    vars(cycle).update(prepared.fetch(_state, cycle.slug)[0])
 
 
-def _state(slug: str) -> QuerySet[Cycle, Any]:
-    return Cycle.objects.filter(pk=slug).values("status", "phase", "phase_ends_at", "paused_at")
+def share(slug: str) -> None:
+    """The lock alone, for a caller that then reads the state itself."""
+    locks.hold(f"cycle:{slug}", shared=True)
 
 
 def take(slug: str) -> Cycle:
@@ -46,3 +50,7 @@ def require(cycle: Cycle, doing: str, *phases: str) -> None:
         f"You can {doing} during {allowed}, and {cycle.slug} {state}. "
         f"GET /api/v1/cycles/{cycle.slug} has the timetable.",
     )
+
+
+def _state(slug: str) -> QuerySet[Cycle, Any]:
+    return Cycle.objects.filter(pk=slug).values(*STATE)
