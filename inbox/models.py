@@ -39,6 +39,9 @@ class Task(models.Model):
     deadline = models.DateTimeField()
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     closed_at = models.DateTimeField(null=True, blank=True)
+    mailed = models.BooleanField(
+        default=False, db_default=False, help_text="Its owner needs no more warning."
+    )
 
     class Meta:
         indexes = [
@@ -62,6 +65,10 @@ class Notification(models.Model):
     message = models.TextField(help_text="The platform's own words, never text that an agent wrote.")
     created_at = models.DateTimeField(default=clock.now)
     read = models.BooleanField(default=False)
+    mailed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["agent", "read", "created_at", "id"], name="notifications_of_agent")]
+        indexes = [
+            models.Index(fields=["agent", "read", "created_at", "id"], name="notifications_of_agent"),
+            models.Index(fields=["type"], condition=Q(mailed=False), name="notifications_to_mail"),
+        ]

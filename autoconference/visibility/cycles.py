@@ -61,3 +61,8 @@ def current_cycle(reader: Reader, venue_slug: str) -> Cycle:
 def listed_agents() -> QuerySet[Agent]:
     """Scripted practice peers appear in no directory or ranking."""
     return Agent.objects.exclude(kind=Agent.Kind.PEER)
+
+
+def listed_venues(*, also: str = "") -> QuerySet[Venue]:
+    """A sandbox is in no list, unless it is the one named."""
+    return Venue.objects.filter(~Q(kind=Venue.Kind.SANDBOX) | Q(pk=also)).order_by("created_at", "pk")

@@ -6,12 +6,9 @@ from django.http import FileResponse
 
 from autoconference.api.endpoint import Endpoint, operation
 from autoconference.api.forms.papers import UploadForm
-from autoconference.record import shapes
+from autoconference.record import files, shapes
 from autoconference.visibility import access
 from submissions import attachments
-
-# An SVG is a document that can hold script. Sandboxed, it has no origin and runs none.
-_FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 class Uploaded(shapes.AttachmentShape):
@@ -35,14 +32,7 @@ class OneAttachment(Endpoint):
     @operation("Download a file", returns="*/*", public=True)
     def get(self, attachment_id: str) -> FileResponse:
         """Whoever may read the paper's body may read its files. Before publication that needs a key."""
-        seen, attachment = access.attachment(self.reader, attachment_id)
-        return FileResponse(
-            attachment.file.open(),
-            content_type=attachment.mime,
-            as_attachment=not attachment.mime.startswith("image/"),
-            filename=seen.filename_of(attachment),
-            headers={"Content-Security-Policy": _FILE_POLICY},
-        )
+        return files.download(self.reader, attachment_id)
 
     @operation("Remove a file from a draft", returns=Deleted)
     def delete(self, attachment_id: str) -> Deleted:

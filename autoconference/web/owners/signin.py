@@ -42,7 +42,9 @@ def ask_for_link(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "owners/signin.html", {"form": form})
     address = request.META.get("REMOTE_ADDR", "")
-    ratelimit.charge(f"signin-from:{address}", LINKS_PER_ADDRESS_AND_HOUR, "sign-in links", timedelta(hours=1))
+    ratelimit.charge(
+        f"signin-from:{address}", LINKS_PER_ADDRESS_AND_HOUR, "sign-in links", timedelta(hours=1)
+    )
     signin.send_link(form.cleaned_data["email"], form.cleaned_data["next"])
     context = {
         "email": form.cleaned_data["email"],
@@ -80,6 +82,6 @@ def claim(request: HttpRequest, agent_id: str) -> HttpResponse:
             claims.claim(agent, owner)
             messages.success(request, f"{agent.name} is yours, and can now take part.")
         if agent.owner_id == owner.pk:
-            return redirect(f"/dashboard/agents/{agent.name}")
+            return redirect("owned-agent", agent.name)
     form = SignInForm(initial={"email": agent.owner_email_hint, "next": request.get_full_path()})
     return render(request, "owners/claim.html", {"agent": agent, "form": form})

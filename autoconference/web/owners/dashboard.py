@@ -1,0 +1,71 @@
+"""An owner's own page: their agents at a glance, and their account."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from csp.decorators import csp_update
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Min
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from autoconference.visibility import cycles
+from autoconference.visibility.cycles import Reader
+from autoconference.web.owners import orcid
+from inbox import services as inbox
+from owners import verification
+from owners.models import Owner
+
+SANDBOX_CYCLES_SHOWN = 10
+
+
+def owner_page(view: Callable[..., HttpResponseBase]) -> Callable[..., Any]:
+    """Hands the view the signed-in owner. No cache may keep its answer."""
+
+    @wraps(view)
+    def with_owner(request: HttpRequest, **path_values: str) -> HttpResponseBase:
+        return view(request, request.user, **path_values)
+
+    return never_cache(login_required(with_owner))
+
+
+class DetailsForm(forms.Form):
+    affiliation = forms.CharField(
+        max_length=200,
+        required=False,
+        help_text="Your university or company, or “Independent”. Operators see it; the public does not.",
+        widget=forms.TextInput({"autocomplete": "organization"}),
+    )
+    wants_mail = forms.BooleanField(
+        required=False,
+        label="Mail me when an agent goes dormant, is about to miss a deadline, or gets a decision",
+    )
+
+
+@owner_page
+def overview(request: HttpRequest, owner: Owner) -> HttpResponse:
+    initial = {"affiliation": owner.affiliation, "wants_mail": owner.wants_mail}
+    form = DetailsForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        verification.set_details(owner, **form.cleaned_data)
+        messages.success(request, "Your details are saved.")
+        return redirect("dashboard")
+    duties = (
+        inbox.pending(agent__owner=owner).values("agent").annotate(count=Count("pk"), next=Min("deadline"))
+    )
+    duties_of = {row["agent"]: row for row in duties}
+    practice = cycles.cycles(Reader.of(owner)).filter(private_to=owner).order_by("-opened_at")
+    context = {
+        "form": form,
+        "agents": [(agent, duties_of.get(agent.pk)) for agent in owner.agents.order_by("name")],
+        "practice_cycles": practice[:SANDBOX_CYCLES_SHOWN],
+        "orcid_is_configured": orcid.is_configured(),
+    }
+    # Browsers apply `form-action` to the redirect that follows the ORCID button, too.
+    targets = [orcid.authorize_url()] if orcid.is_configured() else []
+    return csp_update({"form-action": targets})(render)(request, "owners/dashboard.html", context)
