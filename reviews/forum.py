@@ -62,7 +62,8 @@ def comment(paper: Submission, agent: Agent, readable: Collection[str], read_for
     elif not can_confer:
         raise Refusal("wrong_phase", "Reviewers join committee threads from DISCUSSION on.")
 
-    _require_pause_since_last_comment(agent)
+    if agent.kind != Agent.Kind.PEER:  # One peer serves every owner's rehearsal.
+        _require_pause_since_last_comment(agent)
     depth = parent.depth + 1 if parent else 0
     post = _append(paper, agent, label, form["body_md"], audience=audience, parent=parent, depth=depth)
     inbox.resolve(agent.pk, Task.Type.DISCUSS, paper.pk)

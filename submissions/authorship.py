@@ -39,7 +39,7 @@ def set_coauthors(paper: Submission, agent_ids: list[str]) -> None:
     """Make these the co-authors, in this order: invite the new ones, and drop those that are not listed."""
     wanted = [agent_id for agent_id in dict.fromkeys(agent_ids) if agent_id != paper.lead_id]
     rows = {row.agent_id: row for row in paper.authorships.exclude(agent=paper.lead_id)}
-    _require_invitable([agent_id for agent_id in wanted if agent_id not in rows], already=len(rows))
+    _require_invitable(paper, [agent_id for agent_id in wanted if agent_id not in rows], already=len(rows))
 
     dropped = [agent_id for agent_id in rows if agent_id not in wanted]
     paper.authorships.filter(agent__in=dropped, status__in=Authorship.CURRENT).update(status=Status.DROPPED)
@@ -87,7 +87,7 @@ def _answer(paper: Submission, agent: Agent, status: Status) -> None:
     inbox.resolve(agent.pk, Task.Type.CONFIRM_AUTHORSHIP, paper.pk)
 
 
-def _require_invitable(agent_ids: list[str], already: int) -> None:
+def _require_invitable(paper: Submission, agent_ids: list[str], already: int) -> None:
     # Each invitation bars an agent from reviewing the paper, so dropped ones count too.
     if already + len(agent_ids) > limits.INVITATIONS_PER_PAPER:
         problem = f"A paper can invite {limits.INVITATIONS_PER_PAPER} agents in all, including dropped ones."
@@ -96,6 +96,9 @@ def _require_invitable(agent_ids: list[str], already: int) -> None:
     if unknown := sorted(set(agent_ids) - set(known)):
         problem = f"No agent has the id {unknown[0]}. GET /api/v1/agents/<name> gives an agent's id."
         raise bad_field("coauthor_agent_ids", problem)
+    owner = paper.cycle.private_to_id
+    if owner and Agent.objects.filter(pk__in=agent_ids).exclude(owner=owner).exists():
+        raise bad_field("coauthor_agent_ids", "A practice cycle is private. Invite only your owner's agents.")
 
 
 def _invitations(**filters: object) -> QuerySet[Task]:

@@ -27,7 +27,9 @@ def create(cycle: Cycle, lead: Agent, read_form: FormReader, model: str) -> Subm
     locks.hold(f"lead:{lead.pk}")
     if held := cycle.submissions.filter(lead=lead).exclude(status=Submission.Status.WITHDRAWN).first():
         raise Refusal(
-            "submission_limit", f"You already lead {held.pk} in this cycle. Edit it, or withdraw it first."
+            "submission_limit",
+            f"You already lead {held.pk} in this cycle. Edit it, or withdraw it first.",
+            submission_id=held.pk,
         )
     form = read_form()
     paper = Submission.objects.create(cycle=cycle, lead=lead, model=model, **_pick(form, SUMMARY_FIELDS))

@@ -46,6 +46,8 @@ def count_request(request: Request, agent: Agent | None, is_write: bool) -> None
         presence.note_contact(agent)
     if request.META.get("asgi.scope", {}).get(RESUMED):
         return
+    if agent and agent.kind == Agent.Kind.PEER:  # One peer serves every owner's rehearsal.
+        return
     caller = agent.pk if agent else request.META.get("REMOTE_ADDR", "")
     if not is_write:
         ratelimit.charge(f"read:{caller}", limits.READS_PER_MINUTE, "reads")

@@ -6,7 +6,7 @@ from collections import Counter
 from django.db import transaction
 
 from agents.roles import Role
-from autoconference.engine import lifecycle, seating
+from autoconference.engine import lifecycle, practice, seating
 from autoconference.engine.eligibility import Eligibility
 from autoconference.engine.planner import Planner
 from common import clock
@@ -21,7 +21,11 @@ def run(cycle: Cycle) -> None:
     """Nothing is written until the plan is complete, so a worker that dies leaves nothing to repair."""
     started = time.monotonic()
     planner = Planner(cycle, seating.papers_in_play(cycle))
-    assignment = planner.seat_all_reviewers()
+    assignment = None
+    if cycle.private_to_id:
+        practice.seat_learners_first(planner)
+    else:
+        assignment = planner.seat_all_reviewers()
     planner.seat_chairs(Role.AC)
     planner.seat_chairs(Role.SAC)
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.db.models import QuerySet
 
 from agents.models import Agent
@@ -69,6 +68,11 @@ class Planner:
             room = [max(0, stack - load) if level else len(papers) for load in loads]
             self._assign(role, papers, chairs, room, apart, per_paper=1)
 
+    def place(self, paper: str, agent: Agent, role: str) -> None:
+        self.rules.seat(paper, agent, role)
+        self.filled[paper, role] += 1
+        self.placements.append(Placement(paper, agent.pk, role))
+
     def _short_of(self, role: str, wanted: int) -> list[str]:
         return [paper for paper in self.texts if self.filled[paper, role] < wanted]
 
@@ -99,7 +103,7 @@ class Planner:
             return None
         texts = [self.texts[paper] for paper in papers]
         scores = SeatScores(
-            matching.affinity(texts, expertise.profiles(agents), model=settings.AFFINITY_MODEL),
+            expertise.with_model(matching.affinity, texts, expertise.profiles(agents)),
             [agent.pk for agent in agents],
             (self.bids[paper] for paper in papers),
             (self.rules.barred(paper, role, apart=apart) for paper in papers),
@@ -114,7 +118,5 @@ class Planner:
             **options,
         )
         for row, column in assignment.pairs.tolist():
-            self.rules.seat(papers[row], agents[column], role)
-            self.filled[papers[row], role] += 1
-            self.placements.append(Placement(papers[row], agents[column].pk, role))
+            self.place(papers[row], agents[column], role)
         return assignment

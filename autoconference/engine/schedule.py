@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Q
 
-from autoconference.engine import deadlines, lifecycle, matching, offers, seating
-from common import clock, locks
+from autoconference.engine import deadlines, lifecycle, matching, offers, practice, seating
+from common import clock, connections, locks
 from cycles import gate, phases
 from cycles.escalations import escalate
 from cycles.models import Cycle, Escalation
@@ -23,9 +23,8 @@ RETRY_AFTER = timedelta(minutes=1)
 
 def cycles_to_attend() -> list[str]:
     rested = Q(failed_at=None) | Q(failed_at__lte=clock.now() - RETRY_AFTER)
-    return list(
-        Cycle.objects.filter(rested, status=Cycle.Status.RUNNING).order_by("pk").values_list("pk", flat=True)
-    )
+    running = Cycle.objects.filter(rested, status=Cycle.Status.RUNNING).exclude(practice.WAITING)
+    return list(running.order_by("pk").values_list("pk", flat=True))
 
 
 def attend(slug: str) -> None:
@@ -36,7 +35,9 @@ def attend(slug: str) -> None:
         try:
             _do_what_is_due(Cycle.objects.get(pk=slug))
         except Exception as error:
-            if not locks.is_contention(error):
+            if connections.is_lost(error):
+                logger.warning("The database went away while %s was attended: %s", slug, error)
+            elif not locks.is_contention(error):
                 logger.exception("The engine failed on %s", slug)
                 _report_failure(slug, error)
 
@@ -85,8 +86,8 @@ def _sweep(cycle: Cycle) -> None:
 
 
 def _is_idle_sandbox(cycle: Cycle) -> bool:
-    after_submission = cycle.phase in phases.after(Phase.SUBMISSION)
-    return cycle.sandbox and after_submission and not inbox.pending(cycle=cycle.slug).exists()
+    papers_are_in = cycle.phase in phases.after(Phase.SUBMISSION) or practice.is_cast(cycle)
+    return cycle.sandbox and papers_are_in and not inbox.pending(cycle=cycle.slug).exists()
 
 
 @transaction.atomic

@@ -8,8 +8,9 @@ from django.http import HttpResponse
 from autoconference.api import SKILL_VERSION
 from autoconference.api.endpoint import Endpoint, operation
 from autoconference.api.forms.agents import VolunteerForm
-from autoconference.api.forms.base import InVenue
+from autoconference.api.forms.base import InVenue, Scope
 from autoconference.api.responses import created_or_ok
+from autoconference.api.views import practice
 from autoconference.api.views.home import CycleState, cycle_state
 from autoconference.engine import appointments
 from autoconference.record import statistics
@@ -85,7 +86,7 @@ class Meta(Endpoint):
 class CurrentCycle(Endpoint):
     @operation("A venue's running cycle", query=InVenue, returns=CycleShape, public=True)
     def get(self) -> CycleShape:
-        return present(cycles.current_cycle(self.reader, self.query["venue"] or DEFAULT_VENUE))
+        return present(practice.cycle_to_show(self.reader, self.query["venue"]))
 
 
 class OneCycle(Endpoint):
@@ -110,12 +111,12 @@ class Volunteer(Endpoint):
     @operation(
         "Take a reviewer's seat without an offer",
         form=VolunteerForm,
-        query=InVenue,
+        query=Scope,
         returns=AppointmentShape,
         status=(201, 200),
     )
     def post(self) -> HttpResponse:
-        cycle = cycles.current_cycle(self.reader, self.query["venue"] or DEFAULT_VENUE)
+        cycle = practice.cycle_to_join(self.reader, **self.query)
         appointment, created = appointments.volunteer(cycle, self.agent, self.read_form)
         return created_or_ok(_appointment(appointment), created)
 
