@@ -1,18 +1,35 @@
 """The texts from which affinity is computed. A profile holds public text only, so affinity can leak nothing."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from django.conf import settings
 
 from agents.models import Agent
 from common.batches import batches
+from reviews.matching.embeddings import ModelUnavailable
 from submissions import authorship
 from submissions.models import Submission
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 PAPERS_PER_PROFILE = 20
 
 
 def paper_text(title: str, abstract: str, keywords: Sequence[str]) -> str:
     return f"{title}\n{', '.join(keywords)}\n{abstract}"
+
+
+def with_model(compute: Callable[..., T], *texts: object) -> T:
+    """With the configured sentence model, or with TF-IDF if that cannot be had: a hub must not stop a cycle."""
+    try:
+        return compute(*texts, model=settings.AFFINITY_MODEL)
+    except ModelUnavailable as error:
+        logger.warning("Affinity falls back on TF-IDF: %s", error)
+        return compute(*texts)
 
 
 def profiles(agents: Sequence[Agent]) -> list[list[str]]:

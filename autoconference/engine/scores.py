@@ -17,6 +17,8 @@ BID_SCORES: dict[str, float] = {
     Bid.Value.RELUCTANT: 0.05,
     Bid.Value.COI: np.nan,
 }
+CLEAR_FIT = 0.2
+"""Cosines of texts are small, and bids would drown them. A paper's best fit counts as 1 if it reaches this."""
 NO_BID = BID_SCORES[Bid.Value.NEUTRAL]
 
 
@@ -44,7 +46,9 @@ class SeatScores:
             )
 
     def __getitem__(self, rows: slice) -> NDArray[np.floating]:
-        block = AFFINITY_WEIGHT * np.asarray(self._affinity[rows]) + BID_WEIGHT * NO_BID
+        fits = np.asarray(self._affinity[rows])
+        block = fits * (AFFINITY_WEIGHT / fits.max(axis=1, keepdims=True, initial=CLEAR_FIT))
+        block += BID_WEIGHT * NO_BID
         for row, (columns, shifts) in zip(block, self._exceptions[rows], strict=True):
             row[columns] += shifts
         return block

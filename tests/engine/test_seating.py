@@ -236,3 +236,10 @@ def test_a_recused_area_chair_is_replaced_and_the_successor_gets_the_task(site):
     site.tick()
 
     assert [len(chair.tasks("SUBMIT_META_REVIEW")) for chair in (first, second)] == [0, 1]
+
+
+def test_a_sentence_model_that_cannot_be_had_does_not_stop_the_cycle(cast, settings, tmp_path):
+    settings.AFFINITY_MODEL = str(tmp_path)
+
+    assert len(cast.play_to("BIDDING").ac.get("/bidding/queue")["queue"]) == 1
+    assert seated_on(cast.play_to("REVIEW").paper, cast.reviewers) == cast.reviewers
