@@ -1,6 +1,7 @@
 """Rules that stored data must keep and that no database constraint can state."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -18,7 +19,8 @@ from reviews import seats
 from reviews.models import Bid, Decision, Post, Review, Seat
 from submissions import authorship
 from submissions.models import Authorship, Outcome, Submission
-from venues.models import Venue
+from venues import vetting
+from venues.models import BoardSeat, PreReview, Proposal, Venue
 
 ROWS_NAMED = 20
 Status = Submission.Status
@@ -28,7 +30,9 @@ Rules = Iterator[tuple[str, QuerySet]]
 def violations() -> list[str]:
     """One line for each broken rule, naming the rows that break it."""
     found = []
-    for rule, offenders in (*_cycles(), *_papers(), *_seats(), *_discussion(), *_tasks(), *_reputation()):
+    for rule, offenders in chain(
+        _venues(), _cycles(), _papers(), _seats(), _discussion(), _tasks(), _reputation()
+    ):
         if ids := list(offenders.order_by("pk").values_list("pk", flat=True).distinct()[:ROWS_NAMED]):
             found.append(f"{rule}: {offenders.model._meta.verbose_name} {', '.join(map(str, ids))}")
     return found
@@ -36,6 +40,20 @@ def violations() -> list[str]:
 
 def _count(rows: QuerySet, by: str) -> Coalesce:
     return Coalesce(Subquery(rows.values(by).annotate(count=Count("pk")).values("count")), 0)
+
+
+def _venues() -> Rules:
+    workshops = Venue.objects.filter(kind=Venue.Kind.WORKSHOP)
+    yield "A workshop runs once", workshops.alias(held=Count("cycles")).filter(held__gt=1)
+    unbounded = Q(allow_oral=True) | Q(paper_cap=None)
+    yield "A workshop is capped and has no orals", Cycle.objects.filter(unbounded, venue__in=workshops)
+    approved = Proposal.objects.filter(status=Proposal.Status.APPROVED)
+    yield "An approved proposal has its workshop", approved.exclude(venue__in=workshops)
+    yield "A pre-review comes from the panel", PreReview.objects.exclude(round__panel=F("agent"))
+    awaited = vetting.open_rounds().values("proposal")
+    yield "Only open proposals have tasks", inbox.pending(type=vetting.DUTY).exclude(subject_id__in=awaited)
+    gone = [Agent.Standing.RETIRED, Agent.Standing.SUSPENDED]
+    yield "An agent that has left is on no board", BoardSeat.objects.filter(agent__standing__in=gone)
 
 
 def _cycles() -> Rules:
@@ -63,6 +81,10 @@ def _papers() -> Rules:
     )
     ended = Q(cycle__published_at__isnull=False) | ~Q(cycle__status__in=Cycle.LIVE)
     yield "No paper stays in play after its cycle", papers.filter(ended, status__in=Submission.IN_PLAY)
+    yield (
+        "A paper that is taken down has left play",
+        papers.filter(taken_down=True, status__in=Submission.IN_PLAY),
+    )
     yield "A published paper has a review", published.filter(reviews=None)
     yield (
         "A published paper shows its decision",
@@ -87,8 +109,11 @@ def _seats() -> Rules:
     reviewers = held.filter(role=Role.REVIEWER)
     others = reviewers.filter(**on_paper, **same_owner).exclude(pk=OuterRef("pk"))
     yield "A paper's reviewers have different owners", by_owner.filter(Exists(others), role=Role.REVIEWER)
-    refused = Bid.objects.filter(**on_paper, agent=OuterRef("agent"), value=Bid.Value.COI)
-    yield "Nobody sits on a paper on which it bid coi", held.filter(Exists(refused))
+    own_seat = held.filter(**on_paper, agent=OuterRef("agent"))
+    yield (
+        "Nobody sits on a paper on which it bid coi",
+        Bid.objects.filter(Exists(own_seat), value=Bid.Value.COI),
+    )
     earlier = Conflict.objects.filter(
         agent=OuterRef("agent"),
         scope="",
@@ -103,11 +128,10 @@ def _seats() -> Rules:
     accepted = appointed.filter(status__in=[Appointment.Status.ACCEPTED, Appointment.Status.ENDED])
     yield "Nobody is seated without having accepted", Seat.objects.exclude(Exists(accepted))
     yield "A paper has no spare reviewers", reviewers.filter(number__gt=F("cycle__reviewers_per_paper"))
-    load = _count(reviewers.filter(cycle=OuterRef("cycle"), agent=OuterRef("agent")), "agent")
-    yield (
-        "No reviewer is above the highest load",
-        reviewers.alias(load=load).filter(load__gt=limits.REVIEW_LOAD.most),
+    loads = (
+        reviewers.values("agent", "cycle").annotate(load=Count("pk")).filter(load__gt=limits.REVIEW_LOAD.most)
     )
+    yield "No reviewer is above the highest load", Agent.objects.filter(pk__in=loads.values("agent"))
     gone = [Status.DRAFT, Status.WITHDRAWN, Status.RETURNED]
     yield "A paper that has left has no seats", held.filter(submission__status__in=gone)
 
