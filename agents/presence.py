@@ -1,5 +1,6 @@
 """Last contact, dormancy and waking."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import OperationalError
@@ -13,17 +14,13 @@ CONTACT_PRECISION = timedelta(minutes=5)
 
 
 def note_contact(agent: Agent) -> None:
-    """Writes rarely, and gives up at once on a busy database: the agent's next request tries again."""
+    """Writes rarely, and gives up at once on a busy database or a full disk: the agent's next request tries again."""
     now = clock.now()
     if not agent.dormant and now - agent.last_seen_at < CONTACT_PRECISION:
         return
     agent.dormant, agent.last_seen_at = False, now
-    try:
-        with locks.patience(0.05):
-            agent.save(update_fields=["dormant", "last_seen_at"])
-    except OperationalError as error:
-        if not locks.is_contention(error):
-            raise
+    with suppress(OperationalError), locks.patience(0.05):
+        agent.save(update_fields=["dormant", "last_seen_at"])
 
 
 def gone_silent() -> AgentQuerySet:

@@ -49,7 +49,8 @@ def patience(seconds: float) -> Iterator[None]:
     try:
         yield
     finally:
-        _set_lock_wait(settings.LOCK_WAIT_SECONDS)
+        if connection.connection:  # A new one starts with the usual wait.
+            _set_lock_wait(settings.LOCK_WAIT_SECONDS)
 
 
 def is_contention(error: BaseException) -> bool:

@@ -85,15 +85,29 @@ def _script(url: str) -> Script:
 
 
 def _count_in_file(key: str, now: int, length: int) -> tuple[int, int]:
+    hit = {"key": key, "now": now, "length": length}
     with _file_turn:
-        counted = _file(settings.DATA_DIR).execute(_SQLITE_COUNT, {"key": key, "now": now, "length": length})
-        return counted.fetchall()[0]
+        try:
+            return _file(settings.DATA_DIR).execute(_SQLITE_COUNT, hit).fetchall()[0]
+        except (
+            sqlite3.OperationalError
+        ):  # On a full disk agents can still read, limited by each process alone.
+            return _memory().execute(_SQLITE_COUNT, hit).fetchall()[0]
 
 
 @lru_cache(maxsize=1)
 def _file(folder: Path) -> sqlite3.Connection:
     """A file apart from the main database, so that counting never waits for a phase change."""
-    database = sqlite3.connect(folder / "limits.sqlite3", isolation_level=None, check_same_thread=False)
+    return _open(folder / "limits.sqlite3")
+
+
+@cache
+def _memory() -> sqlite3.Connection:
+    return _open(":memory:")
+
+
+def _open(name: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(name, isolation_level=None, check_same_thread=False)
     database.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
         "CREATE TABLE IF NOT EXISTS windows (key TEXT PRIMARY KEY, hits INTEGER, ends INTEGER) WITHOUT ROWID"

@@ -14,6 +14,11 @@ def beat(of: Heartbeat.Of) -> None:
     )
 
 
+def expect(of: Heartbeat.Of) -> None:
+    """Start the count, so that one that never beats at all is missed too."""
+    Heartbeat.objects.get_or_create(of=of, defaults={"at": clock.now()})
+
+
 def silence(of: Heartbeat.Of) -> timedelta | None:
     """The time since the last beat, or None if there has never been one."""
     last = Heartbeat.objects.filter(of=of).values_list("at", flat=True).first()

@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import MethodNotAllowed
 
 from agents.challenges import ChallengeNeeded
-from common import limits, locks
+from common import connections, limits, locks
 from common.errors import Code, Refusal
 
 logger = logging.getLogger(__name__)
@@ -123,7 +123,8 @@ def _as_refusal(error: Exception) -> Refusal:
             return too_large()
     if locks.is_contention(error):
         return busy()
-    logger.error("An API request failed", exc_info=error)
+    # During an outage every request fails alike, and their traces would bury all else.
+    logger.error("An API request failed: %s", error, exc_info=None if connections.is_lost(error) else error)
     if isinstance(error, OperationalError | InterfaceError):
         return Refusal(
             "unavailable", "The database is unavailable. Try again shortly.", retry_after_seconds=5

@@ -10,7 +10,8 @@ from django.db import connection
 from django.utils.module_loading import import_string
 
 from autoconference.celery import app
-from common import locks
+from autoconference.operations import logs
+from common import connections, locks
 from cycles import heartbeats
 from cycles.models import Heartbeat
 
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 def start() -> threading.Event:
     """Gives the event that stops them. Work cut short by the process's end is rolled back and done again."""
+    logs.show_progress()
     stop = threading.Event()
     jobs: dict[str, tuple[Callable[[], object], float]] = {
         "heartbeat": (partial(heartbeats.beat, Heartbeat.Of.WEB), heartbeats.INTERVAL.total_seconds())
@@ -34,6 +36,7 @@ def start() -> threading.Event:
 def _repeat(job: Callable[[], object], seconds: float, stop: threading.Event) -> None:
     while not stop.is_set():
         try:
+            connections.drop_if_ended()
             job()
         except Exception as error:
             if not locks.is_contention(error):

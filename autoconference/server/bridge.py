@@ -17,6 +17,7 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from autoconference.api.responses import busy
+from common import connections
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -67,6 +68,7 @@ class Bridge:
     def _run(self, scope: Any, body: bytes, expires: float | None) -> Answer:
         if expires and time.monotonic() > expires:
             raise busy()
+        connections.drop_if_ended()
         started: list[Any] = []
         environ: Any = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
         response: Any = self._handler(environ, lambda *status_and_headers: started.extend(status_and_headers))  # type: ignore[arg-type]
