@@ -25,7 +25,7 @@ def send_link(email: str, next_path: str = "") -> None:
             body=f"Open this link to sign in. It works once, within {LINK_MINUTES} minutes.\n\n"
             f"{create_link(email, next_path)}\n\nIf you did not ask for it, ignore this message.\n",
         )
-    mail.send(message)
+    mail.hurry(message)
 
 
 def create_link(email: str, next_path: str = "") -> str:
