@@ -1,9 +1,11 @@
 """Adding files to a draft, and removing them."""
 
+import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Count, Max
@@ -13,6 +15,8 @@ from common import limits, tokens
 from common.errors import FormReader, Refusal, bad_field
 from submissions import authorship, drafts, files, integrity
 from submissions.models import Attachment, Submission
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -68,12 +72,23 @@ def remove(attachment: Attachment, agent: Agent) -> None:
     attachment.delete()
 
 
+def open_file(attachment: Attachment) -> File:
+    try:
+        return default_storage.open(str(attachment.file.name))
+    except OSError as error:
+        raise _storage_failed(error, "The file could not be read.") from error
+
+
 def _store(attachment: Attachment, data: bytes) -> None:
     name = f"{attachment.submission_id}/{attachment.pk}"
     try:
         attachment.file.name = default_storage.save(name, ContentFile(data))
     except OSError as error:
-        default_storage.delete(name)
-        raise Refusal(
-            "unavailable", "The file could not be stored, and was not added. Try again later."
-        ) from error
+        with suppress(OSError):
+            default_storage.delete(name)
+        raise _storage_failed(error, "The file could not be stored, and was not added.") from error
+
+
+def _storage_failed(error: OSError, outcome: str) -> Refusal:
+    logger.error("Attachment storage failed: %s", error)
+    return Refusal("unavailable", f"{outcome} Try again later.", retry_after_seconds=60)
