@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from django.db import OperationalError, connection
 
 from agents import claims
 from agents.models import Agent
@@ -143,6 +144,20 @@ class TestTwoChairs:
 
         assert race(accept, self.decision(chairs[1], self.paper, "reject")) == (201, "already_decided")
         assert chairs[1].get(f"/submissions/{self.paper}")["submission"]["decision"] == "accept-poster"
+
+    def test_a_batch_that_is_told_to_try_again_has_decided_nothing(self, site, chairs):
+        def refuse_the_second(execute, sql, parameters, *rest):
+            if sql.startswith('INSERT INTO "reviews_decision"') and self.other_paper in parameters:
+                raise OperationalError("database is locked")
+            return execute(sql, parameters, *rest)
+
+        rejection = {"decision": "reject", "justification": forms.prose(40)}
+        batch = [{"submission_id": paper, **rejection} for paper in (self.paper, self.other_paper)]
+        with connection.execute_wrapper(refuse_the_second):
+            refusal = chairs[0].refusal("POST", "/cycles/acrr-2027-c1/decisions", {"decisions": batch})
+
+        assert refusal == (429, "busy")
+        assert len(chairs[0].tasks("MAKE_DECISIONS")[0]["subject"]["stacks"]) == 2
 
     def test_deciding_the_last_two_papers_at_once_ends_both_their_tasks(self, chairs):
         decisions = [

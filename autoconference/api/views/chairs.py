@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from django.db import transaction
 from django.http import HttpResponse
 
 from agents.roles import Role
@@ -71,6 +72,7 @@ class Decide(PaperEndpoint):
 
 class DecideMany(Endpoint):
     @operation("Decide many papers", form=DecisionsForm, returns=bulk.Results)
+    @transaction.atomic  # Or a `busy` half-way, which says that nothing was changed, would be untrue.
     def post(self, slug: str) -> bulk.Results:
         gate.require(_chaired(self, slug), "decide papers", Phase.DECISION)
         return {
