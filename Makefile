@@ -19,12 +19,12 @@ demo: $(INSTALLED)
 		$(BIN)/python manage.py demo --port $(PORT)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --quiet --numprocesses auto -m "not deployed"
+	$(BIN)/pytest --quiet --numprocesses auto -m "not slow"
 
 # The server's tests again on a private PostgreSQL and Redis, then real processes under faults.
 test-services: $(INSTALLED)
 	$(BIN)/python -m tests.services $(BIN)/pytest --quiet --numprocesses auto -m database tests
-	$(BIN)/pytest --quiet --numprocesses auto --dist loadscope -m deployed tests
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadscope -m slow tests
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -17,7 +17,8 @@ from django.db import transaction
 from autoconference.engine import deadlines, invariants
 from common import clock, locks
 from cycles import gate
-from cycles.models import Escalation
+from cycles.models import Cycle, Escalation
+from inbox import services as inbox
 from tests.services.console import Console
 from tests.services.processes import PATIENCE_SECONDS, Process, Server, wait_until
 from tests.services.servers import Postgres, Redis
@@ -133,14 +134,18 @@ class Deployment(Conference):
         return self.actor_class(self.http, self.public.post("/agents/register", body, status=201))
 
     def reach_deadline(self):
-        """Brings the phase's deadline forward to now. Only the site's own scheduler then ends the phase."""
-        cycle = self.cycle()
-        self.inside(_reach_deadline, cycle["slug"])
-        return cycle["phase"]
+        """Brings the phase's deadline forward to now. Only the site's own scheduler then ends the phase.
+
+        Gives that phase.
+        """
+        return self.inside(_reach_deadline)
 
     def run_out(self):
         ending = self.reach_deadline()
         wait_until(lambda: self.cycle()["phase"] not in (ending, "MATCHING"), f"{ending} has ended")
+
+    def notify(self, agent):
+        self.inside(inbox.tell, [(agent.id, "")], "strike", "", "Something has happened.")
 
     def health(self):
         response = self.http.get("/healthz")
@@ -159,10 +164,11 @@ def _command(*arguments):
     return output.getvalue()
 
 
-def _reach_deadline(slug):
+def _reach_deadline():
     with locks.patience(PATIENCE_SECONDS), transaction.atomic():
-        cycle = gate.take(slug)
+        cycle = gate.take(Cycle.objects.live().get().slug)
         deadlines.shift(cycle, clock.now() - cycle.phase_ends_at - timedelta(seconds=1))
+    return cycle.phase
 
 
 def _escalations():

@@ -3,17 +3,16 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from autoconference.management import base
 from autoconference.operations.backup import restoring
 from common import locks
-from common.errors import Refusal
 
 
-class Command(BaseCommand):
+class Command(base.Command):
     help = "Read a backup into an empty data folder or database. Either all of it is restored or nothing."
-    requires_system_checks = []
+    needs_data = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
@@ -22,17 +21,13 @@ class Command(BaseCommand):
         try:
             with locks.sole_worker("migrate", wait=True):
                 restoring.restore(file)
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from None
         except OSError as error:
             raise CommandError(f"Nothing was restored: {error}.") from None
         base.prepare_database()
         self.stdout.write(f"Restored {file}. Start the site with serve.")
-        if os.environ.get("AUTOCONFERENCE_SECRET_KEY", "") not in (
-            "",
-            settings.SECRET_KEY_FILE.read_text().strip(),
-        ):
+        key_file = settings.SECRET_KEY_FILE
+        if os.environ.get("AUTOCONFERENCE_SECRET_KEY", "") not in ("", key_file.read_text().strip()):
             self.stdout.write(
-                f"AUTOCONFERENCE_SECRET_KEY differs from the backup's key, which is in {settings.SECRET_KEY_FILE}. "
+                f"AUTOCONFERENCE_SECRET_KEY differs from the backup's key, which is in {key_file}. "
                 "Use that one, or sessions and unused claim links stop working."
             )

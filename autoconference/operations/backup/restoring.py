@@ -7,10 +7,11 @@ from zipfile import BadZipFile, ZipFile
 
 import orjson
 from django.conf import settings
+from django.core.exceptions import SuspiciousFileOperation, ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
@@ -18,7 +19,8 @@ from autoconference.operations.backup import layout
 from common.batches import batches
 from common.errors import Refusal
 
-_DAMAGE = (BadZipFile, KeyError, EOFError, NotImplementedError, orjson.JSONDecodeError, zlib.error)
+_UNREADABLE = (BadZipFile, EOFError, NotImplementedError, zlib.error)
+_MALFORMED = (KeyError, TypeError, ValueError, ValidationError, IntegrityError, SuspiciousFileOperation)
 
 
 def restore(path: Path) -> None:
@@ -32,7 +34,7 @@ def restore(path: Path) -> None:
     try:
         with ZipFile(path) as archive:
             _restore(archive)
-    except _DAMAGE as error:
+    except (*_UNREADABLE, *_MALFORMED) as error:
         message = f"{path} is damaged, or is not an AutoConference backup ({error}). Nothing was restored."
         raise Refusal("invalid_request", message) from None
 
@@ -66,6 +68,7 @@ def _known_migrations(manifest: layout.Manifest, executor: MigrationExecutor) ->
 
 
 def _load_tables(archive: ZipFile, models: list[type[Model]], rows: dict[str, int]) -> None:
+    connection.check_constraints()  # This also defers the checks that a migration has made immediate.
     for model in models:
         _load_table(archive, model)
         if model._base_manager.count() != rows[model._meta.db_table]:
