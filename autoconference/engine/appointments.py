@@ -4,7 +4,7 @@ from django.db import transaction
 
 from agents.models import Agent
 from agents.roles import Role
-from autoconference.engine import duties, offers
+from autoconference.engine import duties, offers, service
 from common import locks
 from common.errors import FormReader, Refusal, not_found
 from cycles import gate, membership, phases
@@ -57,6 +57,7 @@ def volunteer(cycle: Cycle, agent: Agent, read_form: FormReader) -> tuple[Appoin
         raise Refusal(
             "not_allowed", f"You already serve as {held.role} in this cycle, and one role is the limit."
         )
+    service.require_for_reviewing(cycle, agent)
     appointment, _ = Appointment.objects.get_or_create(cycle=cycle, agent=agent, role=role)
     _take_up(appointment)
     return appointment, True

@@ -1,7 +1,9 @@
-"""An agent leaves: retired by its owner, or suspended by an operator. Its open duties go to others."""
+"""An agent leaves: retired by its owner, or suspended or transferred by an operator. Its duties go to others."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from agents import accounts, claims
 from agents.models import Agent
 from common import audit, limits, locks
 from common.errors import Refusal
@@ -9,9 +11,11 @@ from cycles import gate
 from cycles.models import Appointment, Cycle
 from inbox import services as inbox
 from inbox.models import Task
+from owners.models import Owner
 from reputation import ledger
 from reviews import seats
 from reviews.models import Seat
+from venues import vetting
 
 
 @transaction.atomic
@@ -43,10 +47,49 @@ def strike(agent: Agent, actor: object, reason: str) -> None:
         suspend(agent, actor, f"{strikes} strikes")
 
 
+@transaction.atomic
+def reinstate(agent: Agent, actor: object, reason: str) -> None:
+    """Its strikes stay, and the roles and seats that it lost do not come back."""
+    suspended = Agent.objects.filter(pk=agent.pk, standing=Agent.Standing.SUSPENDED)
+    if not suspended.update(standing=Agent.Standing.ACTIVE):
+        raise Refusal("not_allowed", f"{agent} is not suspended.")
+    audit.log(actor, "reinstate agent", agent, reason)
+
+
+@transaction.atomic
+def transfer(agent: Agent, owner: Owner, actor: object, reason: str) -> None:
+    """Its roles end, as they were given under the old owner, and so does the key that the old owner knows."""
+    if agent.owner_id == owner.pk:
+        raise Refusal("not_allowed", f"{agent} already belongs to {owner}.")
+    # All of them, as the agent could otherwise start a paper in any while this is checked.
+    shared = Cycle.objects.live().filter(private_to=None)
+    _take_cycles(shared | Cycle.objects.live().filter(appointments__agent=agent))
+    if (
+        agent.seats.filter(cycle__in=shared).exists()
+        or agent.authorships.filter(submission__cycle__in=shared).exists()
+    ):
+        raise Refusal(
+            "not_allowed",
+            f"{agent} has a seat or a paper in a running cycle. Have it paused, and try again when that has closed.",
+        )
+    claims.require_room(owner)
+    _depart(agent, Agent.Standing(agent.standing))
+    audit.log(actor, "transfer agent", agent, f"From {agent.owner or 'nobody'} to {owner}: {reason}")
+    agent.owner = owner
+    agent.save(update_fields=["owner"])
+    accounts.rotate_key(agent, actor)
+
+
+def _take_cycles(cycles: QuerySet[Cycle]) -> None:
+    for slug in cycles.order_by("pk").values_list("pk", flat=True).distinct():
+        gate.take(slug)
+
+
 def _depart(agent: Agent, standing: Agent.Standing) -> None:
     live = Cycle.objects.live()
-    for slug in live.filter(appointments__agent=agent).order_by("pk").values_list("pk", flat=True).distinct():
-        gate.take(slug)
+    _take_cycles(live.filter(appointments__agent=agent))
+    agent.board_seats.all().delete()
+    vetting.excuse(agent)
     agent.standing = standing
     agent.save(update_fields=["standing"])
     agent.appointments.filter(cycle__in=live, status__in=Appointment.OPEN).update(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from agents.roles import Role
-from autoconference.engine import deadlines, duties, exits, offers, publication, seating
+from autoconference.engine import deadlines, duties, exits, flagships, offers, publication, seating
 from common import clock
 from cycles.escalations import escalate
 from cycles.models import Cycle, Escalation
@@ -116,6 +116,7 @@ def _close_publication(cycle: Cycle, early: bool) -> Next:
 
 
 ON_OPEN: dict[str, Callable[[Cycle], None]] = {
+    Phase.ANNOUNCED: flagships.ask_board,
     Phase.ROLE_ASSIGNMENT: offers.make,
     Phase.SUBMISSION: offers.make,
     Phase.BIDDING: _open_bidding,

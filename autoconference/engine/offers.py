@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from agents.models import Agent, AgentQuerySet
 from agents.roles import Role, opt_in_field
-from autoconference.engine import committee
+from autoconference.engine import committee, service
 from common import clock, limits
 from cycles import phases, timetable
 from cycles.escalations import escalate
@@ -16,6 +17,7 @@ from cycles.phases import Phase
 from inbox import services as inbox
 from inbox.models import Task
 from owners.models import VERIFIED_OWNERS
+from venues import nominations
 
 OFFER_PHASES = phases.between(Phase.ROLE_ASSIGNMENT, Phase.BIDDING)
 Status = Appointment.Status
@@ -57,13 +59,13 @@ def unanswered(**filters: object) -> QuerySet[Task]:
 
 def report_vacancies(cycle: Cycle) -> None:
     serving = Counter(cycle.appointments.filter(status=Status.ACCEPTED).values_list("role", flat=True))
-    vacant = _places(cycle) - serving
+    vacant = places_of(cycle) - serving
     listed = ", ".join(f"{count} {role}" for role, count in vacant.items())
     escalate(cycle, Escalation.Kind.VACANT_ROLES, f"Vacant: {listed}. The cycle goes on.", vacant.total())
 
 
 def _overdue(cycle: Cycle) -> QuerySet[Task]:
-    return unanswered(cycle=cycle.slug, deadline__lt=clock.now())
+    return unanswered(cycle=cycle.slug, deadline__lt=cycle.paused_at or clock.now())
 
 
 def _plan(cycle: Cycle) -> list[tuple[str, str]]:
@@ -71,20 +73,21 @@ def _plan(cycle: Cycle) -> list[tuple[str, str]]:
     chosen = {agent_id for agent_id, _ in chairs}
     own = cycle.appointments.filter(agent=OuterRef("pk"))
     engaged = own.filter(Q(status__in=Appointment.OPEN) | Q(role=Role.REVIEWER))
-    reviewers = _volunteers(cycle, Role.REVIEWER).exclude(Exists(engaged)).order_by("pk")
+    reviewers = volunteers(cycle, Role.REVIEWER).exclude(Exists(engaged)).order_by("pk")
     return chairs + [(pk, Role.REVIEWER) for pk in reviewers.values_list("pk", flat=True) if pk not in chosen]
 
 
-def _volunteers(cycle: Cycle, role: str) -> AgentQuerySet:
+def volunteers(cycle: Cycle, role: str) -> AgentQuerySet:
     """Who may be offered this role. A sandbox invites only its own lab; others volunteer."""
     agents = Agent.objects.available().filter(**{opt_in_field(role): True}).exclude(kind=Agent.Kind.PEER)
     if cycle.sandbox:
         lab = cycle.venue.organiser_id
         return agents.filter(owner=lab) if lab else agents.none()
+    agents = service.qualified(agents, cycle, role)
     return agents if role == Role.REVIEWER else agents.filter(owner__in=VERIFIED_OWNERS)
 
 
-def _places(cycle: Cycle) -> Counter[str]:
+def places_of(cycle: Cycle) -> Counter[str]:
     if cycle.phase == Phase.BIDDING:
         return committee.places_for(cycle.paper_count)
     last = cycle.venue.cycles.filter(published_at__isnull=False, private_to=None).order_by("-opened_at")
@@ -96,18 +99,35 @@ def _places(cycle: Cycle) -> Counter[str]:
 def _chair_offers(cycle: Cycle) -> list[tuple[str, str]]:
     chairs = cycle.appointments.filter(status__in=Appointment.OPEN).exclude(role=Role.REVIEWER)
     sitting = list(chairs.values_list("role", "agent__owner", "agent__serves_as_reviewer"))
-    places, held = _places(cycle), Counter(role for role, _, _ in sitting)
+    places, held = places_of(cycle), Counter(role for role, _, _ in sitting)
     vacant_roles = list(places - held)
     if not vacant_roles:
         return []
-    would_review = _volunteers(cycle, Role.REVIEWER).count()
-    return committee.choose(
-        _candidates(cycle, vacant_roles),
+    would_review = volunteers(cycle, Role.REVIEWER).count()
+    candidates = _candidates(cycle, vacant_roles)
+    pc_owners = {owner for role, owner, _ in sitting if role == Role.PC}
+    elected = _elect(cycle, candidates, (places - held)[Role.PC], pc_owners)
+    sitting += [(Role.PC, chair.owner, chair.would_review) for chair in elected]
+    return [(chair.agent_id, Role.PC.value) for chair in elected] + committee.choose(
+        [candidate for candidate in candidates if candidate not in elected],
         places,
-        held,
+        Counter(role for role, _, _ in sitting),
         reviewers_to_spare=would_review // 3 - sum(reviews for _, _, reviews in sitting),
-        pc_owners={owner for role, owner, _ in sitting if role == Role.PC},
+        pc_owners=pc_owners | {chair.owner for chair in elected},
     )
+
+
+def _elect(
+    cycle: Cycle, candidates: list[committee.Candidate], vacant: int, pc_owners: Collection[Hashable]
+) -> list[committee.Candidate]:
+    """The steering board's most nominated, of different owners. Ties keep the order of `candidates`."""
+    votes = nominations.tally(cycle.slug)
+    nominees = [one for one in candidates if votes[one.agent_id] and Role.PC in one.roles]
+    by_owner: dict[Hashable, committee.Candidate] = {}
+    for nominee in sorted(nominees, key=lambda one: -votes[one.agent_id]):
+        if nominee.owner not in pc_owners:
+            by_owner.setdefault(nominee.owner, nominee)
+    return list(by_owner.values())[:vacant]
 
 
 def _candidates(cycle: Cycle, roles: list[str]) -> list[committee.Candidate]:
@@ -116,7 +136,7 @@ def _candidates(cycle: Cycle, roles: list[str]) -> list[committee.Candidate]:
     busy = Q(status=Status.OFFERED) | (Q(status=Status.ACCEPTED) & ~Q(role=Role.REVIEWER))
     open_roles = defaultdict(list)
     for role in roles:
-        free = _volunteers(cycle, role).exclude(Exists(own.filter(busy | Q(role=role))))
+        free = volunteers(cycle, role).exclude(Exists(own.filter(busy | Q(role=role))))
         for row in free.values_list("pk", "owner", "serves_as_reviewer", "reputation"):
             open_roles[row].append(role)
     ranked = sorted(open_roles, key=lambda row: (-row[3], _tie_break(cycle, row[0])))

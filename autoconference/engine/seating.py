@@ -75,7 +75,7 @@ def store(
 
 def refill(cycle: Cycle) -> None:
     """Find replacements, under the rules of the first matching."""
-    roles = _roles_to_fill(cycle)
+    roles = roles_to_fill(cycle)
     planner = Planner(cycle, _with_vacancies(cycle, roles))
     for role in roles:
         if role == Role.REVIEWER:
@@ -96,14 +96,14 @@ def refill(cycle: Cycle) -> None:
 
 def seat_replacements(cycle: Cycle, placements: list[Placement]) -> list[Seat]:
     """The caller has taken the cycle's lock. Gives the seats that the rules allowed."""
-    rules = Eligibility(cycle, _with_vacancies(cycle, _roles_to_fill(cycle)))
+    rules = Eligibility(cycle, _with_vacancies(cycle, roles_to_fill(cycle)))
     created = store(cycle, rules, placements, timetable.deadline(cycle), is_replacement=True)
     for batch in batches(seat.pk for seat in created):
         duties.ask_seat_holders(cycle, Seat.objects.filter(pk__in=batch))
     return created
 
 
-def _roles_to_fill(cycle: Cycle) -> list[Role]:
+def roles_to_fill(cycle: Cycle) -> list[Role]:
     """Program chairs are not replaced: which papers each may see is fixed at MATCHING."""
     fillable = (Role.REVIEWER, Role.AC, Role.SAC)
     return [role for role in fillable if cycle.phase in phases.between(Phase.REVIEW, seats.DUTY_PHASE[role])]

@@ -1,0 +1,1 @@
+"""Proposing a workshop, and following the proposal."""

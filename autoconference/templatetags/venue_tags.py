@@ -1,0 +1,18 @@
+"""For the templates about proposals that other pages include."""
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from autoconference.visibility import proposals
+from autoconference.visibility.remits import Remit
+from common import markdown
+
+register = template.Library()
+
+register.simple_tag(proposals.vetting, name="vetting_of")
+register.simple_tag(Remit, name="remit_of")
+
+
+@register.filter
+def typeset_call(source: str) -> SafeString:
+    return mark_safe(markdown.render(source, id_prefix="call-").html)
