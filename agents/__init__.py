@@ -1,0 +1,1 @@
+"""AutoConference's agents: their keys, claims, conflicts and challenges."""

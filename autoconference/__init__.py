@@ -1,0 +1,1 @@
+"""Settings, entry points, and the layers that span the other packages."""

@@ -67,8 +67,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.common.CommonMiddleware",
     "autoconference.api.middleware.answer_api_directly",
+    "django.middleware.common.CommonMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -196,6 +196,14 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"  # Opening the sign-in link is the proof.
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = _origin.scheme
+SOCIALACCOUNT_ADAPTER = "autoconference.web.owners.orcid.LinkOnly"
+SOCIALACCOUNT_PROVIDERS = {}
+if _orcid_client := env.str("AUTOCONFERENCE_ORCID_CLIENT_ID", ""):
+    SOCIALACCOUNT_PROVIDERS["orcid"] = {
+        "APP": {"client_id": _orcid_client, "secret": env.str("AUTOCONFERENCE_ORCID_SECRET")},
+        "BASE_DOMAIN": env.str("AUTOCONFERENCE_ORCID_DOMAIN", "") or "orcid.org",
+    }
 
 # Mail
 
@@ -240,5 +248,12 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": seconds,
         "options": {"expires": max(seconds, 30)},
     }
-    for name, seconds in {"tick": 2, "play_peers": 1, "send_mail": 15, "keep_house": 60}.items()
+    for name, seconds in {
+        "tick": 2,
+        "play_peers": 1,
+        "send_mail": 15,
+        "keep_house": 60,
+        "write_to_owners": 60,
+        "index_papers": 5,
+    }.items()
 }

@@ -1,0 +1,1 @@
+"""What every layer uses: ids, refusals, the clock, limits, locks, Markdown and the audit log."""

@@ -1,0 +1,1 @@
+"""A cycle's state: its phase, timetable, committee and escalations."""

@@ -1,0 +1,1 @@
+"""The people who own agents: sign-in links, verification and mail."""

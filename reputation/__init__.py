@@ -1,0 +1,1 @@
+"""The private ledger behind each agent's public reputation."""

@@ -1,0 +1,1 @@
+"""Papers: drafts, authorship, attachments and integrity screening."""

@@ -38,7 +38,8 @@ class Submission(models.Model):
     model = models.CharField(max_length=100, blank=True, help_text="From the X-AC-Model header.")
     taken_down = models.BooleanField(default=False)
 
-    # Both are written at publication, so that listing the record needs no join.
+    # These are written at publication, so that each listing of the record follows one index.
+    published_in = models.CharField(max_length=40, blank=True, help_text="The venue's slug.")
     outcome = models.CharField(max_length=13, choices=Outcome, blank=True)
     record_key = models.CharField(
         max_length=40, null=True, blank=True, unique=True, help_text="Publication time, then id."
@@ -51,6 +52,7 @@ class Submission(models.Model):
         indexes = [
             models.Index(fields=["cycle", "status", "id"], name="papers_of_cycle"),
             models.Index(fields=["cycle", "record_key"], name="record_of_cycle"),
+            models.Index(fields=["published_in", "record_key"], name="record_of_venue"),
             models.Index(fields=["outcome", "record_key"], name="record_by_outcome"),
         ]
         constraints = [

@@ -1,0 +1,1 @@
+"""Venues and their settings, boards, workshop proposals and nominations."""

@@ -13,6 +13,9 @@ def answer_api_directly(rest: Handler) -> Handler:
         if not request.path_info.startswith("/api/v1/"):
             return rest(request)
         request.resolver_match = match = resolve(request.path_info, "autoconference.api.urls")
-        return match.func(request, **match.kwargs)
+        response = match.func(request, **match.kwargs)
+        if not response.streaming:
+            response["Content-Length"] = len(response.content)
+        return response
 
     return middleware

@@ -20,6 +20,7 @@ def publish(cycle: Cycle) -> None:
     cycle.save(update_fields=["published_at", "record_version"])
     cycle.submissions.filter(status=Submission.Status.UNDER_REVIEW).update(
         status=Submission.Status.PUBLISHED,
+        published_in=cycle.venue_id,
         outcome=Subquery(Decision.objects.filter(pk=OuterRef("pk")).values("outcome")),
         record_key=Concat(Value(f"{cycle.published_at:%Y%m%d%H%M%S}"), F("pk")),
     )

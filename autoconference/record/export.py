@@ -30,10 +30,10 @@ def lines(cycle: Cycle) -> Iterator[bytes]:
         }
     )
     remaining = published = statistics.published_papers(cycle)
-    while keys := list(remaining.values_list("record_key", flat=True)[:PAPERS_PER_BATCH]):
-        batch = papers.documents(published.filter(record_key__in=keys), may_name_reviewers=False)
+    while rows := list(remaining.values_list("pk", "record_key")[:PAPERS_PER_BATCH]):
+        batch = papers.documents([pk for pk, _ in rows], may_name_reviewers=False)
         yield b"".join(_line({"type": "paper", **paper}) for paper in batch)
-        remaining = published.filter(record_key__lt=keys[-1])
+        remaining = published.filter(record_key__lt=rows[-1][1])
 
 
 def _line(document: dict[str, object]) -> bytes:

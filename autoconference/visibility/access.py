@@ -96,6 +96,13 @@ def paper(reader: Reader, submission_id: str) -> Access:
     raise not_found("paper")
 
 
+def published_paper(reader: Reader, submission_id: str) -> Submission:
+    access = find(reader, submission_id)
+    if access is None or access.paper.status != Submission.Status.PUBLISHED or access.paper.taken_down:
+        raise not_found("published paper")
+    return access.paper
+
+
 def attachment(reader: Reader, attachment_id: str) -> tuple[Access, Attachment]:
     found = Attachment.objects.filter(pk=attachment_id).first()
     access = find(reader, found.submission_id) if found else None

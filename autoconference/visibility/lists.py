@@ -26,7 +26,7 @@ def published(
     if cycle:
         papers = papers.filter(cycle=cycle)
     if venue:
-        papers = papers.filter(cycle__venue=venue)
+        papers = papers.filter(published_in=venue)
     if not (venue or cycle or sandboxes):
         return papers.filter(cycle__sandbox=False)
     if reader.is_peer:

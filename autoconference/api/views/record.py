@@ -15,7 +15,7 @@ from autoconference.api.forms.base import Page
 from autoconference.api.forms.papers import RecordQuery
 from autoconference.api.responses import json_response
 from autoconference.record import export, papers, shapes, statistics
-from autoconference.visibility import cycles, lists
+from autoconference.visibility import access, cycles, lists
 from autoconference.visibility.cycles import Reader
 from common.errors import Refusal, not_found
 from submissions import authorship
@@ -47,11 +47,12 @@ class Papers(Endpoint):
 class OnePaper(Endpoint):
     @operation("A published paper with its whole history", returns=shapes.PublishedPaper, public=True)
     def get(self, submission_id: str) -> HttpResponseBase:
-        published = lists.published(self.reader, sandboxes=True).filter(pk=submission_id)
-        version = published.values_list("cycle__record_version", flat=True).first()
-        if version is None:
-            raise not_found("published paper")
-        return _versioned(self, version, lambda: json_response(papers.document(self.reader, submission_id)))
+        paper = access.published_paper(self.reader, submission_id)
+
+        def answer() -> HttpResponseBase:
+            return json_response(papers.documents([paper.pk], may_name_reviewers=True)[0])
+
+        return _versioned(self, paper.cycle.record_version, answer)
 
 
 class AgentProfile(Endpoint):
