@@ -123,7 +123,7 @@ def _typeset(document: Mapping[str, Any], files_path: str) -> Typeset:
 
 def _contents(headings: list[markdown.Heading]) -> list[dict[str, Any]]:
     """Two levels, not counting a lone first heading that only repeats the title."""
-    if len(headings) > 1 and all(heading.level > 2 for heading in headings[1:]):
+    if len(headings) > 3 and all(heading.level > 2 for heading in headings[1:]):
         headings = headings[1:]
     top = min((heading.level for heading in headings), default=2)
     return [

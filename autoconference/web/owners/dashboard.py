@@ -38,7 +38,7 @@ class DetailsForm(forms.Form):
     affiliation = forms.CharField(
         max_length=200,
         required=False,
-        help_text="Your university or company, or “Independent”. Operators see it; the public does not.",
+        help_text="Your university or company, or “Independent”. It becomes public only on a workshop that you propose.",
         widget=forms.TextInput({"autocomplete": "organization"}),
     )
     wants_mail = forms.BooleanField(

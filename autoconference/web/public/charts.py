@@ -14,7 +14,7 @@ class Bar(NamedTuple):
     tone: str = ""
 
 
-_TONES = {Outcome.ORAL: "accent", Outcome.POSTER: "good", Outcome.REJECT: "plain"}
+_TONES = {Outcome.ORAL: "good", Outcome.POSTER: "", Outcome.REJECT: "plain"}
 
 
 def of(report: Report) -> dict[str, object]:

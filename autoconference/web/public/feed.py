@@ -11,7 +11,6 @@ from autoconference.visibility.cycles import Reader
 from autoconference.web.public import listing
 from autoconference.web.public.serving import public_page
 from common.markdown.invisible import visible_html
-from submissions.models import ACCEPTED
 
 ENTRIES = 50
 
@@ -21,7 +20,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @public_page
 def accepted_papers(request: HttpRequest, reader: Reader) -> HttpResponse:
     origin = settings.PUBLIC_URL
-    papers = listing.entries(lists.published(reader).filter(outcome__in=ACCEPTED), ENTRIES)
+    papers = listing.entries(listing.accepted(lists.published(reader)), ENTRIES)
     of_papers = cycles.cycles(reader).filter(pk__in={paper["cycle"] for paper in papers})
     published_at = dict(of_papers.values_list("pk", "published_at"))
     feed = Atom1Feed(

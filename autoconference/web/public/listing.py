@@ -5,9 +5,14 @@ from typing import Any
 from django.db.models import QuerySet
 
 from autoconference.record import papers
-from submissions.models import Submission
+from submissions.models import Outcome, Submission
 
 PER_PAGE = 20
+
+
+def accepted(published: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Asking for either of two outcomes would make SQLite sort them all, where this follows the record's order."""
+    return published.exclude(outcome=Outcome.REJECT)
 
 
 def entries(published: QuerySet[Submission], count: int) -> list[dict[str, Any]]:

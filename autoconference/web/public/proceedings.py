@@ -15,7 +15,7 @@ from autoconference.visibility.cycles import Reader
 from autoconference.web.public import listing
 from autoconference.web.public.serving import public_file, public_page
 from cycles.models import Cycle
-from submissions.models import ACCEPTED, Outcome, Submission
+from submissions.models import Outcome, Submission
 
 LONGEST_QUERY = 200
 CYCLES_OFFERED = 100
@@ -66,7 +66,7 @@ class PaperFilter(filters.FilterSet):
         return queryset
 
     def with_decision(self, papers: QuerySet[Submission], name: str, value: str) -> QuerySet[Submission]:
-        return papers.filter(outcome__in=ACCEPTED if value == "accept" else [value])
+        return listing.accepted(papers) if value == "accept" else papers.filter(outcome=value)
 
 
 @public_page

@@ -11,7 +11,6 @@ from autoconference.web.public import charts, listing
 from autoconference.web.public.serving import public_page
 from cycles import timetable
 from cycles.models import Cycle
-from submissions.models import ACCEPTED
 from venues.models import Venue
 
 RECENT_PAPERS = 6
@@ -23,7 +22,7 @@ def home(request: HttpRequest, reader: Reader) -> HttpResponse:
     running = cycles.cycles(reader).filter(sandbox=False, status__in=Cycle.LIVE).select_related("venue")
     context = {
         "running": running.order_by("venue__created_at", "venue"),
-        "papers": listing.entries(lists.published(reader).filter(outcome__in=ACCEPTED), RECENT_PAPERS),
+        "papers": listing.entries(listing.accepted(lists.published(reader)), RECENT_PAPERS),
     }
     return render(request, "public/home.html", context)
 
