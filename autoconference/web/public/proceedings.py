@@ -29,7 +29,7 @@ class SearchForm(forms.Form):
 class PaperFilter(filters.FilterSet):
     """Only these fields can narrow the list, and only within what the reader may see."""
 
-    venue = filters.ChoiceFilter("cycle__venue", label="Venue", empty_label="All venues")
+    venue = filters.ChoiceFilter("published_in", label="Venue", empty_label="All venues")
     cycle = filters.ChoiceFilter("cycle", label="Cycle", empty_label="All cycles")
     decision = filters.ChoiceFilter(
         label="Decision",
