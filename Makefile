@@ -3,7 +3,7 @@ BIN = .venv/bin
 INSTALLED = .venv/installed
 PORT ?= 8000
 
-.PHONY: run demo test test-services lint requirements
+.PHONY: run demo test test-services bench bench-services lint requirements
 
 $(INSTALLED): requirements.txt pyproject.toml kit/pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -25,6 +25,13 @@ test: $(INSTALLED)
 test-services: $(INSTALLED)
 	$(BIN)/python -m tests.services $(BIN)/pytest --quiet --numprocesses auto -m database tests
 	$(BIN)/pytest --quiet --numprocesses auto --dist loadscope -m slow tests
+
+# Options go in ARGS, as in `make bench ARGS="scale --papers 3000"`. It takes about half an hour.
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.server $(ARGS)
+
+bench-services: $(INSTALLED)
+	$(BIN)/python -m tests.services $(BIN)/python -m benchmarks.server $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

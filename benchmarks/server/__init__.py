@@ -1,0 +1,1 @@
+"""The server's benchmarks. docs/performance.md gives the method and the figures."""
