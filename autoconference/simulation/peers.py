@@ -1,6 +1,7 @@
 """The scripted peers of the practice venue. One troupe plays in every owner's cycle, and keeps no state."""
 
 import logging
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from random import Random
@@ -8,7 +9,6 @@ from random import Random
 from django.db.models import Exists, OuterRef, Q
 from django.utils.crypto import salted_hmac
 
-from ackit.client import ApiError
 from ackit.client.connection import route
 from agents.models import Agent
 from agents.roles import Role
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 OWNER = "scripted-peers@practice.invalid"
 AUTHORS = "author"
-SKILLS = (0.95, 0.35)
+SKILLS = (1, 0.2)
 """A strong paper and a weak one, in turn."""
 
 
@@ -75,7 +75,7 @@ def _owed() -> dict[str, str]:
 def _take_part(troupe: "_Troupe", cycle: Cycle) -> None:
     papers = practice.peer_papers_wanted(cycle)
     seats = (papers + cycle.paper_count) * cycle.reviewers_per_paper
-    reviewers = max(cycle.reviewers_per_paper, -(-seats // limits.REVIEW_LOAD.most))
+    reviewers = max(cycle.reviewers_per_paper, math.ceil(seats / limits.REVIEW_LOAD.most))
     seated = set(membership.serving(cycle=cycle).values_list("agent__name", flat=True))
     for role, count in {Role.REVIEWER: reviewers, Role.AC: 1, Role.SAC: 1, Role.PC: 1}.items():
         for name in sorted(set(_names(role.lower(), count)) - seated):
@@ -129,7 +129,6 @@ def _on_its_own(slug: str) -> Iterator[None]:
     """Trouble in one owner's cycle never holds up another's."""
     try:
         yield
-    except _Busy:
-        pass
-    except ApiError:
-        logger.exception("A practice peer was refused in %s", slug)
+    except Exception as error:
+        if not isinstance(error, _Busy) and not locks.is_contention(error):
+            logger.exception("A practice peer failed in %s", slug)

@@ -128,7 +128,8 @@ def _record(line: object) -> Record:
 
 
 def _review(number: int, recorded: Json) -> Json:
-    score = recorded.get("overall_assessment") or 3
+    overall = recorded.get("overall_assessment")
+    score = overall if overall in range(limits.SCORE.least, limits.SCORE.most + 1) else 3
     least = max(limits.REVIEW_SUMMARY.least, limits.STRENGTHS_AND_WEAKNESSES_LEAST)
     padded = " ".join([_NOT_RECORDED] * (least // len(_NOT_RECORDED) + 1))
     supplied = {

@@ -6,7 +6,7 @@ from ipaddress import IPv6Address
 from random import Random
 from typing import Protocol
 
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q, QuerySet
 
 from ackit.client import Client
 from agents import claims
@@ -16,6 +16,7 @@ from autoconference.simulation.personas import Persona
 from autoconference.simulation.script.writer import Writer
 from autoconference.simulation.transport import local_client
 from common import clock, limits
+from common.errors import Refusal
 from cycles import heartbeats
 from cycles.models import Cycle
 from inbox import services as inbox
@@ -78,6 +79,7 @@ class Stage:
         self._last_round = ended = began
         self._jump_to(began)
         self._schedule.tick()
+        _require_progress()
         cycles = [self._public.cycle(slug) for slug in _running().order_by("pk").values_list("pk", flat=True)]
         for cycle in cycles:
             self.on_round(cycle["slug"], cycle["phase"])
@@ -102,6 +104,14 @@ class Stage:
 
 def _running() -> QuerySet[Cycle]:
     return Cycle.objects.filter(status=Cycle.Status.RUNNING, sandbox=False)
+
+
+def _require_progress() -> None:
+    """A server would retry for ever, and so would this."""
+    if stuck := _running().filter(Q(failed_at__isnull=False) | Q(phase_ends_at__lt=clock.now())).first():
+        raise Refusal(
+            "server_error", f"The engine failed on {stuck.slug} in {stuck.phase}. The log says why."
+        )
 
 
 def _claim(agent_id: str, persona: Persona) -> None:

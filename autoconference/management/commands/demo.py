@@ -22,7 +22,7 @@ class Command(serve.Command):
                 f"Playing {SIZE['cycles']} cycles with scripted agents. Later runs reuse them.\n\n"
             )
             self.stdout.flush()
-            call_command("simulate", **SIZE, stdout=self.stdout, stderr=self.stderr)
+            call_command("simulate", **SIZE, stdout=self.stdout)
         super().handle(*args, **options)
 
     def announce(self) -> None:

@@ -9,7 +9,6 @@ from autoconference.engine import invariants
 from autoconference.management import base
 from autoconference.simulation import history, personas, replay, report
 from autoconference.simulation.script.writer import Writer
-from cycles.models import Escalation
 from cycles.phases import Phase
 
 DEFAULTS = {"agents": 40, "cycles": 1, "unreliable": 0.1}
@@ -58,8 +57,7 @@ class Command(base.Command):
         self._shown: set[tuple[str, str]] = set()
         played = history.play(writers, tasks, cycles=size["cycles"], seed=seed, on_round=self._show_progress)
         self.stdout.write(report.describe(played))
-        failures = Escalation.objects.filter(kind=Escalation.Kind.ENGINE_FAILURE)
-        if broken := [*invariants.violations(), *failures.values_list("detail", flat=True)]:
+        if broken := invariants.violations():
             raise CommandError("\n".join(["These rules are broken:", *broken]))
         self.stdout.write("\nAll invariants hold.")
 

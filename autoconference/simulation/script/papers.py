@@ -58,7 +58,7 @@ def compose(topic: Topic, skill: float, random: Random) -> Paper:
         merit["limits"],
         "## Conclusion",
         say(_LINES["conclusion"]),
-        f"[^scope]: {say(_LINES['footnote'])}",
+        f"[^1]: {say(_LINES['footnote'])}",
     ]
     form = {
         "title": say(_LINES["title"]),

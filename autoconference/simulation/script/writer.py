@@ -55,6 +55,7 @@ class Writer:
             "overall_assessment": score,
             "confidence": 4 if set(keywords) & set(self.persona.topic.keywords) else random.randint(2, 3),
             "reproducibility_check": say(_REVIEW["reproducibility"]),
+            "ethical_concerns": None,
         }
 
     def rebuttal(self, reviews: Sequence[Review], random: Random) -> str:
