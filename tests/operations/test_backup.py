@@ -41,7 +41,7 @@ def test_it_sees_one_moment_and_keeps_no_writer_waiting(site, author, file):
     late = site.agent("late")
 
     backup = partial(site.command, "backup", file)
-    _, _, writer_waited = overlap(backup, late.draft, before='SELECT "submissions_attachment"')
+    _, _, writer_waited = overlap(backup, late.draft, at='SELECT "submissions_attachment"')
 
     assert not writer_waited
     tables = ("submissions_submission", "submissions_manuscript", "submissions_authorship")
@@ -51,7 +51,7 @@ def test_it_sees_one_moment_and_keeps_no_writer_waiting(site, author, file):
 def test_a_file_that_its_author_removes_meanwhile_is_left_out_with_its_row(site, author, file):
     remove = partial(author.call, "DELETE", author.file["url"])
 
-    overlap(partial(site.command, "backup", file), remove, before='SELECT "submissions_attachment"')
+    overlap(partial(site.command, "backup", file), remove, at='SELECT "submissions_attachment"')
 
     assert archives.rows(file, "submissions_attachment") == []
 

@@ -18,15 +18,19 @@ class Overlap(NamedTuple):
     second_waited: bool
 
 
-def overlap(first, second, *, before=_WRITES):
-    """Holds `first` when it has made its checks and is about to write, and runs `second` for as far as it can."""
+def overlap(first, second, *, at=_WRITES, once_done=False):
+    """Holds `first` when it has made its checks and is about to write, and runs `second` for as far as it can.
+
+    `at` names another statement to hold it at, by how it starts: before that runs, or `once_done`.
+    """
     is_held, may_go_on, wants_to_write = Event(), Event(), Event()
 
     def hold(execute, sql, *rest):
-        if sql.startswith(before):
+        result = execute(sql, *rest) if once_done else None
+        if sql.startswith(at):
             is_held.set()
             may_go_on.wait()
-        return execute(sql, *rest)
+        return result if once_done else execute(sql, *rest)
 
     def watch(execute, sql, *rest):
         if sql.startswith(("BEGIN IMMEDIATE", *_WRITES)):

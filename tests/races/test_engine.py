@@ -9,7 +9,7 @@ from django.db import transaction
 from autoconference import tasks
 from autoconference.engine import controls, deadlines, lifecycle, seating
 from cycles import gate
-from cycles.models import Cycle
+from cycles.models import Cycle, Escalation
 from owners import mail
 from owners.models import OutgoingMail
 from reviews.models import Seat
@@ -126,6 +126,7 @@ def test_two_ticks_after_an_outage_move_the_deadline_once(site):
     overlap(tasks.tick, tasks.tick)
 
     assert Cycle.objects.get().phase_ends_at == deadline + timedelta(days=3)
+    assert Escalation.objects.filter(kind="downtime").count() == 1
 
 
 def test_two_sweeps_send_a_message_once(site, mailoutbox):

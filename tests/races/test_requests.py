@@ -166,7 +166,7 @@ class TestTwoChairs:
         ]
 
         sends = [partial(chair.send, "POST", path, body) for chair, path, body in decisions]
-        first, second, _ = overlap(*sends, before='UPDATE "inbox_task"')
+        first, second, _ = overlap(*sends, at='UPDATE "inbox_task"', once_done=True)
 
         assert (verdict(first), verdict(second)) == (201, 201)
         assert [chair.tasks("MAKE_DECISIONS") for chair in chairs] == [[], []]
