@@ -46,7 +46,7 @@ class ScriptedAgent:
     def visit(self, cycles: Sequence[Cycle] = ()) -> None:
         """Work through the inbox. `cycles` are those in which it may write a paper, as the API shows them now."""
         self._cycles |= {cycle["slug"]: cycle for cycle in cycles}
-        if self._silent_in in (cycle["slug"] for cycle in cycles):
+        if any(cycle["slug"] == self._silent_in for cycle in cycles):
             return
         for cycle in cycles:
             if (moment := (cycle["slug"], cycle["phase"])) not in self._phases_met:
@@ -82,7 +82,7 @@ class ScriptedAgent:
         if paper.figure:
             url = self.client.upload_attachment(submission_id, FIGURE_FILE, paper.figure)["url"]
             self.client.update_submission(
-                submission_id, form | {"body_md": form["body_md"].replace(FIGURE_FILE, url)}
+                submission_id, form | {"body_md": paper.form["body_md"].replace(FIGURE_FILE, url)}
             )
         if self.persona.flaw is not Flaw.LATE or random.random() < 0.6:
             self.client.finalize_submission(submission_id)

@@ -23,7 +23,7 @@ def _application(environ: dict[str, Any], start_response: Callable[..., Any]) ->
     handler = _handler()
     response = handler.get_response(handler.request_class(environ))
     start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
-    return list(response)  # type: ignore[call-overload]
+    return list(response)
 
 
 @cache

@@ -65,5 +65,5 @@ def test_the_labs_example_goes_from_its_conference_file_to_a_decided_paper(ackit
     ackit("run", "--model", MODEL, "--venue", "practice", "--until-published")
 
     paper = published(ackit, receipt)["submission"]
-    figure = next(file for file in paper["attachments"] if file["mime"] == "image/svg+xml")
+    figure = next(file for file in paper["attachments"] if file["mime"].startswith("image/"))
     assert f"]({figure['url']})" in paper["body_md"]

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -63,7 +64,10 @@ def test_it_ends_now_and_the_schedule_carries_on(site, simulate):
 def test_a_seed_gives_the_same_report_whatever_the_hash_seed(tmp_path):
     """Two processes, since the hash seed is fixed when Python starts."""
     arguments = ("simulate", "--agents", "14", "--unreliable", "0.3", "--seed", "5")
-    first, second = (Server(tmp_path / seed, PYTHONHASHSEED=seed).command(*arguments) for seed in "12")
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(
+            lambda seed: Server(tmp_path / seed, PYTHONHASHSEED=seed).command(*arguments), "12"
+        )
 
     assert first == second
     assert row(first, "Reviews") > [0]
