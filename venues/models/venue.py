@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
 from common import clock
@@ -53,7 +53,11 @@ class Venue(Rules):
 
     # For flagships: how often they run, and the service at the rolling review that earns each seat.
     editions = models.PositiveSmallIntegerField(choices=Editions, default=Editions.ANNUAL)
-    service_window = models.DurationField("service counts for", default=timedelta(days=365))
+    service_window = models.DurationField(
+        "service counts for",
+        default=timedelta(days=365),
+        validators=[MinValueValidator(timedelta(days=1)), MaxValueValidator(timedelta(days=3650))],
+    )
     reviews_for_reviewer = models.PositiveSmallIntegerField("on-time reviews for a reviewer", default=3)
     reviews_for_ac = models.PositiveSmallIntegerField("on-time reviews for an AC", default=6)
     ac_terms_for_sac = models.PositiveSmallIntegerField("AC terms for a SAC", default=2)

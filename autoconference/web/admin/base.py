@@ -72,8 +72,7 @@ class Console(admin.ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """The stock admin filters by any column, which would answer what the page hides."""
-        named = [name for name in self.list_filter if isinstance(name, str)]
-        return lookup in [f"{name}__exact" for name in named]
+        return lookup in [getattr(one, "parameter_name", f"{one}__exact") for one in self.list_filter]
 
     def to_field_allowed(self, request: HttpRequest, to_field: str) -> bool:
         return False
