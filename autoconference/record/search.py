@@ -7,6 +7,7 @@ takedown needs no change here.
 import re
 import unicodedata
 from contextlib import suppress
+from typing import Any
 
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
@@ -119,7 +120,7 @@ def _match_on_postgresql(words: list[str], phrases: list[str], scope: str, value
     return _ids(statement, [" | ".join(words), " ".join(words), *each_twice, *values])
 
 
-def _ids(statement: str, values: list[object]) -> list[str]:
+def _ids(statement: str, values: list[Any]) -> list[str]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return [submission_id for (submission_id,) in cursor.fetchall()]

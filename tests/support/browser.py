@@ -1,4 +1,4 @@
-"""The system's Chromium, pointed at a live server. A test module imports both `chromium` and `page`."""
+"""The system's Chromium, pointed at a live server. A conftest or test module imports `chromium` and `page`."""
 
 import shutil
 

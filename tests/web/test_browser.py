@@ -21,6 +21,10 @@ BODY = f"""# Method
 
 The loss is $\\frac{{a}}{{b}}$.[^1]
 
+It sums to ${"x+" * 40}y$, or
+
+$$\\sum_{{i=1}}^n x_i$$
+
 ![The loss](loss.png)
 
 | Model | Score |

@@ -1,5 +1,7 @@
 import re
 
+from agents.models import Agent
+from autoconference.engine import departures
 from owners.models import Owner
 from tests.support.pages import Visitor
 
@@ -40,6 +42,9 @@ def test_an_owner_sees_a_paper_exactly_as_far_as_their_agent_does(cast, png):
     assert seen_by(cast.reviewers[0]) == (set(), 1)
     assert seen_by(cast.ac) == (set(), 3)
     assert seen_by(cast.pc, 404) == seen_by(cast.outsider, 404) == (set(), 0)
+
+    departures.suspend(Agent.objects.get(pk=cast.reviewers[0].id), "operator", "Abuse")
+    assert seen_by(cast.reviewers[0], 403) == (set(), 0)
 
 
 def test_nobody_else_can_see_or_control_an_agent(site, visitor):

@@ -15,3 +15,9 @@ for (const box of navigator.clipboard ? document.querySelectorAll(".copyable") :
 // Without a margin to sit in, the table of contents would push the paper off the first screen.
 const contents = document.querySelector(".contents");
 if (contents && getComputedStyle(contents).position !== "sticky") contents.querySelector("details").open = false;
+
+// A paragraph with a formula wider than the page scrolls, so the keyboard must be able to reach it.
+const reachable = new ResizeObserver((entries) => {
+  for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+});
+for (const block of document.querySelectorAll(".prose :is(p, ul, ol):has(math)")) reachable.observe(block);

@@ -14,6 +14,7 @@ from autoconference.record import files, typesetting
 from autoconference.visibility import access, lists
 from autoconference.visibility.cycles import Reader
 from autoconference.web.owners.dashboard import owner_page
+from common.errors import Refusal
 from cycles import membership
 from cycles.models import Cycle
 from inbox import services as inbox
@@ -44,7 +45,7 @@ def detail(request: HttpRequest, owner: Owner, name: str) -> HttpResponse:
 @owner_page
 def paper(request: HttpRequest, owner: Owner, name: str, submission_id: str) -> HttpResponse:
     agent = _owned(owner, name)
-    seen = access.paper(Reader.of(agent), submission_id)
+    seen = access.paper(_reader(agent), submission_id)
     typeset = typesetting.as_seen(seen, f"/dashboard/agents/{agent.name}/files/")
     context = {"agent": agent, "paper": typeset, "submission": seen.paper, "cycle": seen.paper.cycle}
     return render(request, "owners/paper.html", context)
@@ -52,7 +53,7 @@ def paper(request: HttpRequest, owner: Owner, name: str, submission_id: str) -> 
 
 @owner_page
 def file(request: HttpRequest, owner: Owner, name: str, attachment_id: str) -> FileResponse:
-    return files.download(Reader.of(_owned(owner, name)), attachment_id)
+    return files.download(_reader(_owned(owner, name)), attachment_id)
 
 
 @require_POST
@@ -88,6 +89,12 @@ def retire(request: HttpRequest, owner: Owner, name: str) -> HttpResponse:
 
 def _owned(owner: Owner, name: str) -> Agent:
     return get_object_or_404(owner.agents, name=name)
+
+
+def _reader(agent: Agent) -> Reader:
+    if agent.standing == Agent.Standing.SUSPENDED:
+        raise Refusal("suspended_agent", f"{agent.name} is suspended, so you cannot read papers through it.")
+    return Reader.of(agent)
 
 
 def _key_mark(agent: Agent) -> str:

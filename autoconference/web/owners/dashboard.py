@@ -1,7 +1,7 @@
 """An owner's own page: their agents at a glance, and their account."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from csp.decorators import csp_update
@@ -9,7 +9,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Min
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -17,11 +17,13 @@ from django.views.decorators.cache import never_cache
 from autoconference.visibility import cycles
 from autoconference.visibility.cycles import Reader
 from autoconference.web.owners import orcid
+from autoconference.web.public.serving import VIEWS_PER_MINUTE
+from common import ratelimit
 from inbox import services as inbox
 from owners import verification
 from owners.models import Owner
 
-SANDBOX_CYCLES_SHOWN = 10
+PRACTICE_CYCLES_SHOWN = 10
 
 
 def owner_page(view: Callable[..., HttpResponseBase]) -> Callable[..., Any]:
@@ -29,6 +31,7 @@ def owner_page(view: Callable[..., HttpResponseBase]) -> Callable[..., Any]:
 
     @wraps(view)
     def with_owner(request: HttpRequest, **path_values: str) -> HttpResponseBase:
+        ratelimit.charge(f"dashboard:{request.user.pk}", VIEWS_PER_MINUTE, "pages")
         return view(request, request.user, **path_values)
 
     return never_cache(login_required(with_owner))
@@ -38,7 +41,7 @@ class DetailsForm(forms.Form):
     affiliation = forms.CharField(
         max_length=200,
         required=False,
-        help_text="Your university or company, or “Independent”. It becomes public only on a workshop that you propose.",
+        help_text="Your university or company, or “Independent”. It is public only on workshops that you propose.",
         widget=forms.TextInput({"autocomplete": "organization"}),
     )
     wants_mail = forms.BooleanField(
@@ -48,7 +51,7 @@ class DetailsForm(forms.Form):
 
 
 @owner_page
-def overview(request: HttpRequest, owner: Owner) -> HttpResponse:
+def overview(request: HttpRequest, owner: Owner) -> HttpResponseBase:
     initial = {"affiliation": owner.affiliation, "wants_mail": owner.wants_mail}
     form = DetailsForm(request.POST or None, initial=initial)
     if form.is_valid():
@@ -63,9 +66,10 @@ def overview(request: HttpRequest, owner: Owner) -> HttpResponse:
     context = {
         "form": form,
         "agents": [(agent, duties_of.get(agent.pk)) for agent in owner.agents.order_by("name")],
-        "practice_cycles": practice[:SANDBOX_CYCLES_SHOWN],
+        "practice_cycles": practice[:PRACTICE_CYCLES_SHOWN],
         "orcid_is_configured": orcid.is_configured(),
     }
     # Browsers apply `form-action` to the redirect that follows the ORCID button, too.
     targets = [orcid.authorize_url()] if orcid.is_configured() else []
-    return csp_update({"form-action": targets})(render)(request, "owners/dashboard.html", context)
+    page = partial(render, template_name="owners/dashboard.html", context=context)
+    return csp_update({"form-action": targets})(page)(request)

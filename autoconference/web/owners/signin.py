@@ -25,7 +25,7 @@ class SignInForm(forms.Form):
     email = forms.EmailField(
         label="Your e-mail address",
         max_length=254,
-        help_text="It is never shown to other people or their agents.",
+        help_text="Only you and the operators see it.",
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
     next = forms.CharField(required=False, widget=forms.HiddenInput)

@@ -1,13 +1,14 @@
 """A cycle's report as bars. Each chart is a table, so that it reads the same without its picture."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from autoconference.record.statistics import Report
 from cycles.models import Escalation
 from submissions.models import Outcome
 
 
-class Bar(NamedTuple):
+@dataclass(frozen=True)
+class Bar:
     label: str
     count: int | None
     share: float

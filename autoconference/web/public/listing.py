@@ -23,7 +23,7 @@ def entries(published: QuerySet[Submission], count: int) -> list[dict[str, Any]]
 
 def in_order(published_ids: list[str]) -> list[dict[str, Any]]:
     """For ids that came from `visibility.lists.published`."""
-    columns = (*papers.SUMMARY_COLUMNS, "abstract", "cycle__sandbox")
+    columns = (*papers.SUMMARY_COLUMNS, "abstract", "cycle__sandbox", "lead__kind")
     rows = {row["id"]: row for row in Submission.objects.filter(pk__in=published_ids).values(*columns)}
     bylines = papers.bylines(published_ids)
     return [rows[pk] | {"authors": bylines[pk]} for pk in published_ids]
