@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from common import locks
+from common import connections, locks
 from common.errors import Refusal
 
 _HEADINGS = {
@@ -21,6 +21,8 @@ class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if locks.is_contention(error):
             return _page(request, 503, "Nothing was changed. Try again in a moment.", retry_after=2)
+        if connections.is_lost(error):
+            return _page(None, 503, "The database is out of reach. Try again shortly.", retry_after=5)
         if not isinstance(error, Refusal):
             return None
         if error.code == "not_found":
