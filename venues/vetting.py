@@ -86,7 +86,7 @@ def _tasks() -> QuerySet[Task]:
 
 
 def _fill_panel(current: Round) -> None:
-    owners = set(current.panel.values_list("owner", flat=True))
+    owners: set[int | None] = set(current.panel.values_list("owner", flat=True))
     for member in _unconflicted(current.proposal):
         if len(owners) < PANEL_SIZE and member.owner_id not in owners:
             owners.add(member.owner_id)

@@ -10,7 +10,7 @@ from django.db import transaction
 from autoconference.engine import lifecycle
 from common import audit, clock
 from common.errors import Refusal, bad_field
-from cycles import timetable
+from cycles import gate, timetable
 from cycles.models import Cycle
 from venues import proposals, vetting
 from venues.models import DEFAULT_VENUE, PRACTICE_VENUE, Proposal, Venue, Verdict
@@ -90,6 +90,8 @@ def reopen(slug: str, actor: object) -> None:
     venue = _take(slug)
     if has_had_its_cycle(venue):
         raise Refusal("not_allowed", "A workshop runs once. A second one needs a new proposal.")
+    if last := _live_cycle(venue):
+        gate.take(last.slug)  # Were it closing now, neither it nor this would open the next.
     _set_status(venue, Venue.Status.ACTIVE)
     audit.log(actor, "reopen venue", slug)
     _open_if_due(venue)

@@ -1,5 +1,7 @@
 """What every part of the admin shares: a list that is never counted whole, a read-only page, and actions."""
 
+from collections.abc import Callable
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +13,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.utils.text import capfirst
 
 from autoconference.web.admin.actions import Action, remit_of
@@ -37,6 +40,20 @@ def page_of(row: Model) -> str:
     return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[quote(row.pk)])
 
 
+def column(field: str, heading: str) -> Callable[[Model], str]:
+    """A list's column that writes times as the pages do, and shows a key without fetching its row."""
+
+    @admin.display(description=heading)
+    def cell(row: Model) -> str:
+        value = getattr(row, field)
+        return format_html(
+            '<span class="nowrap">{}</span>',
+            f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else value or "",
+        )
+
+    return cell
+
+
 class Console(admin.ModelAdmin):
     """For operators, unless `admits` says otherwise. Its actions are the `Action`s among its attributes."""
 
@@ -45,7 +62,7 @@ class Console(admin.ModelAdmin):
     list_max_show_all = 0
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    sortable_by: tuple[str, ...] = ()
+    sortable_by = ()
     heading = ""
     in_menu = True
 
@@ -124,7 +141,7 @@ class Console(admin.ModelAdmin):
             return redirect(back)
         data = request.POST if request.method == "POST" else None
         form = action.form(data, subject=subject, actor=request.user)  # type: ignore[arg-type]
-        form.initial |= {name: value for name, value in request.GET.items() if name in action.form.linkable}
+        form.initial.update({name: request.GET.get(name) for name in form.linkable})
         if form.is_valid():
             try:
                 outcome = action.run(self, request, *([subject] if subject else []), **form.cleaned_data)

@@ -13,7 +13,7 @@ from agents.models import Agent
 from autoconference.engine import controls, progress, rings
 from autoconference.visibility import operators
 from autoconference.web.admin.actions import action
-from autoconference.web.admin.base import Console
+from autoconference.web.admin.base import Console, column
 from autoconference.web.admin.filters import ByCycle, OpenFirst
 from autoconference.web.admin.forms import ActionForm, Moment, ReasonForm
 from autoconference.web.admin.settings import describe_rules
@@ -50,7 +50,7 @@ def _has_deadline(cycle: Cycle) -> bool:
 
 
 class Cycles(Console):
-    list_display = ["slug", "status", "phase", "phase_ends_at", "paper_count"]
+    list_display = ["slug", "status", "phase", column("phase_ends_at", "until"), "paper_count"]
     list_filter = ["status"]
     search_fields = ["slug"]
     ordering = ["-opened_at"]
@@ -154,7 +154,7 @@ class Cycles(Console):
 
 class MatchingRuns(Console):
     heading, in_menu = "Matching reports", False
-    list_display = ["__str__", "seats_filled", "seats_wanted", "created_at"]
+    list_display = ["__str__", "seats_filled", "seats_wanted", column("created_at", "time")]
     ordering = ["-pk"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[MatchingRun]:
@@ -170,7 +170,7 @@ class MatchingRuns(Console):
 
 
 class Escalations(Console):
-    list_display = ["kind", "cycle_id", "count", "created_at"]
+    list_display = ["kind", column("cycle_id", "cycle"), "count", column("created_at", "time")]
     list_filter = [OpenFirst, ByCycle, "kind"]
     ordering = ["-pk"]
 

@@ -26,7 +26,8 @@ class ActionForm(forms.Form):
 
     def __init__(self, *args: Any, subject: Any, actor: Owner, **options: Any) -> None:
         self.subject, self.actor = subject, actor
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
         self.prepare()
 
     def prepare(self) -> None:

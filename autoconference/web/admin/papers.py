@@ -13,7 +13,7 @@ from agents.models import Agent
 from autoconference.engine import moderation, moves
 from autoconference.visibility import operators
 from autoconference.web.admin.actions import action
-from autoconference.web.admin.base import Console
+from autoconference.web.admin.base import Console, column
 from autoconference.web.admin.filters import ByCycle, Flagged, OpenFirst
 from autoconference.web.admin.forms import ActionForm, AgentByName, Reason
 from reviews.models import REVIEW_TEXT_FIELDS, Post, Seat
@@ -73,7 +73,7 @@ class MoveForm(PaperReasonForm):
 
 
 class Papers(Console):
-    list_display = ["title", "id", "cycle_id", "status"]
+    list_display = ["title", "id", column("cycle_id", "cycle"), "status"]
     list_filter = [ByCycle, "status", "taken_down", Flagged]
     search_fields = ["id__exact", "title"]
     search_help_text = "Words of the title, or an id."
@@ -176,7 +176,7 @@ class Papers(Console):
 
 
 class Reports(Console):
-    list_display = ["__str__", "created_at", "resolved_at"]
+    list_display = ["__str__", column("created_at", "time"), column("resolved_at", "closed")]
     list_filter = [OpenFirst]
     ordering = ["-created_at"]
 

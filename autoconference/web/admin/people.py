@@ -13,7 +13,7 @@ from autoconference.engine import departures
 from autoconference.visibility import lists
 from autoconference.visibility.cycles import Reader, listed_agents
 from autoconference.web.admin.actions import action
-from autoconference.web.admin.base import Console
+from autoconference.web.admin.base import Console, column
 from autoconference.web.admin.forms import ActionForm, OwnerByEmail, ReasonForm
 from common import limits
 from owners import privileges, verification
@@ -37,7 +37,7 @@ class VerificationForm(ActionForm):
     )
 
     def prepare(self) -> None:
-        self.initial |= {"affiliation": self.subject.affiliation, "orcid": self.subject.orcid}
+        self.initial.update(affiliation=self.subject.affiliation, orcid=self.subject.orcid)
 
     def clean_orcid(self) -> str:
         digits = re.sub(r"^.*ORCID\.ORG/|[\W_]", "", self.cleaned_data["orcid"].upper())
@@ -181,7 +181,8 @@ class Owners(Console):
 
 
 class AuditLog(Console):
-    list_display = ["created_at", "actor", "action", "subject", "detail"]
+    list_display = [column("created_at", "time"), "actor", "action", "subject", "detail"]
+    list_display_links = ["action"]
     search_fields = ["subject", "actor", "action"]
     search_help_text = "Who acted, what they did, or on what."
     ordering = ["-pk"]

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from autoconference.engine import hosting
 from autoconference.visibility.proposals import vetting
 from autoconference.web.admin.actions import action, remit_of
-from autoconference.web.admin.base import Console
+from autoconference.web.admin.base import Console, column
 from autoconference.web.admin.forms import ActionForm, Moment, Reason
 from venues import naming, proposals
 from venues.models import WORKSHOP_PAPERS, Proposal, Verdict
@@ -40,7 +40,7 @@ def _is_waiting(proposal: Proposal) -> bool:
 
 
 class Proposals(Console):
-    list_display = ["name", "slug", "status", "created_at"]
+    list_display = ["name", "slug", "status", column("created_at", "time")]
     list_filter = ["status"]
     search_fields = ["name", "slug"]
 

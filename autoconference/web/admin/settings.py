@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.db import models
+from django.template.defaultfilters import yesno
 from django.utils.text import capfirst
 
 from autoconference.engine import hosting
@@ -39,12 +40,10 @@ def _form_field(field: models.Field, **options: Any) -> forms.Field | None:
 
 def describe_rules(rules: Rules) -> list[tuple[str, object]]:
     """Apart from the timetable, which has its own table."""
-    fields = [field for field in Rules._meta.fields if field.name not in _TIMETABLE]
-    words: dict[object, str] = {"True": "Yes", "False": "No", "None": "None"}
-    values = (str(getattr(rules, field.name)) for field in fields)
     return [
-        (capfirst(field.verbose_name), words.get(value, value))
-        for field, value in zip(fields, values, strict=True)
+        (capfirst(name.replace("_", " ")), yesno(value, "Yes,No") if isinstance(value, bool) else value)
+        for name, value in rules.copy_rules().items()
+        if name not in _TIMETABLE
     ]
 
 

@@ -14,7 +14,7 @@ from autoconference.engine import flagships, hosting, progress
 from autoconference.visibility import operators
 from autoconference.web.admin import settings
 from autoconference.web.admin.actions import action, remit_of
-from autoconference.web.admin.base import Console, page_of
+from autoconference.web.admin.base import Console, column, page_of
 from autoconference.web.admin.forms import ActionForm, AgentByName, ReasonForm
 from cycles import timetable
 from venues import boards
@@ -55,7 +55,7 @@ def _create(request: HttpRequest, kind: Venue.Kind, fields: dict[str, Any]) -> H
 
 
 class Venues(Console):
-    list_display = ["name", "slug", "kind", "status", "next_cycle_at"]
+    list_display = ["name", "slug", "kind", "status", column("next_cycle_at", "opens next")]
     list_filter = ["kind", "status"]
     search_fields = ["slug", "name"]
     ordering = ["status", "slug"]
@@ -180,7 +180,7 @@ class Venues(Console):
 
 class Boards(Console):
     heading = "Boards"
-    list_display = ["agent", "board_name", "appointed_at"]
+    list_display = ["agent", "board_name", column("appointed_at", "appointed")]
     list_select_related = ["agent"]
     search_fields = ["agent__name", "venue__slug"]
     ordering = ["venue", "agent__name"]
