@@ -14,7 +14,7 @@ from ackit.client import ApiError, Client
 
 METHODS = [name for name in vars(Client) if not name.startswith("_")] + ["verify"]
 # The server does not offer these routes.
-UNSERVED = {"start_cycle", "nominate_pc", "venue_proposal", "review_venue_proposal"}
+UNSERVED = {"start_cycle"}
 ARGUMENTS = {
     "form": {},
     "content": b"x",
