@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 import filelock
 from django.conf import settings
@@ -11,6 +12,8 @@ from psycopg import errors as postgres_errors
 
 PATIENT_SECONDS = 600
 """How long the engine and the commands wait for a lock; requests wait `settings.LOCK_WAIT_SECONDS`."""
+
+_lock_wait: ContextVar[float] = ContextVar("lock_wait")
 
 
 def hold(name: str, *, shared: bool = False) -> None:
@@ -45,12 +48,15 @@ def sole_worker(name: str, *, wait: bool) -> Iterator[bool]:
 @contextmanager
 def patience(seconds: float) -> Iterator[None]:
     """Change how long writes in this block wait for the database."""
+    outer = _lock_wait.get(settings.LOCK_WAIT_SECONDS)
     _set_lock_wait(seconds)
+    _lock_wait.set(seconds)
     try:
         yield
     finally:
+        _lock_wait.set(outer)
         if connection.connection:  # A new one starts with the usual wait.
-            _set_lock_wait(settings.LOCK_WAIT_SECONDS)
+            _set_lock_wait(outer)
 
 
 def is_contention(error: BaseException) -> bool:

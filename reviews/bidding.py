@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from agents import conflicts
 from agents.models import Agent, Conflict
@@ -33,7 +33,7 @@ def place(cycle: Cycle, agent: Agent, bids: Mapping[str, str]) -> set[str]:
         unique_fields=["cycle", "agent", "submission"],
         update_fields=["value"],
     )
-    if new and _has_bid_enough(cycle, agent):
+    if new and prepared.fetch(_finished_task, cycle.slug, agent.pk):
         inbox.resolve(agent.pk, Task.Type.SUBMIT_BIDS, cycle.slug)
     return new
 
@@ -41,6 +41,11 @@ def place(cycle: Cycle, agent: Agent, bids: Mapping[str, str]) -> set[str]:
 def placed(cycle_slug: str, agent_id: str, submission_ids: tuple[str, ...]) -> dict[str, str]:
     """The agent's bids on these papers."""
     return dict(prepared.fetch(_bids_on, cycle_slug, agent_id, submission_ids))
+
+
+def close_finished_tasks(cycle: Cycle, **filters: object) -> None:
+    """For when a task is done without a new bid: there is nothing left to bid on, or its holder has bid already."""
+    inbox.close(_finished_tasks(cycle.slug).filter(**filters), Task.Status.DONE)
 
 
 def close(cycle: Cycle) -> None:
@@ -59,19 +64,19 @@ def _bids_on(
     return bids.values_list("submission", "value")
 
 
-def _has_bid_enough(cycle: Cycle, agent: Agent) -> bool:
-    return bool(prepared.fetch(_last_needed_bid, cycle.slug, agent.pk)) or not prepared.fetch(
-        _paper_without_bid, cycle.slug, agent.pk
+def _finished_tasks(cycle_slug: str) -> QuerySet[Task]:
+    bids = Bid.objects.filter(cycle=cycle_slug, agent=OuterRef("agent"))
+    last_needed = bids.values("submission")[limits.BIDS_TO_FINISH - 1 : limits.BIDS_TO_FINISH]
+    of_holder = {"agent": OuterRef(OuterRef("agent")), "submission": OuterRef("pk")}
+    still_open = Submission.objects.filter(
+        ~Exists(Bid.objects.filter(cycle=cycle_slug, **of_holder)),
+        ~Exists(authorship.confirmed(**of_holder)),
+        cycle=cycle_slug,
+        status=Submission.Status.SUBMITTED,
     )
+    tasks = inbox.pending(type=Task.Type.SUBMIT_BIDS, subject_id=cycle_slug)
+    return tasks.filter(Exists(last_needed) | ~Exists(still_open))
 
 
-def _last_needed_bid(cycle_slug: str, agent_id: str) -> QuerySet[Bid, str]:
-    bids = Bid.objects.filter(cycle=cycle_slug, agent=agent_id).values_list("submission", flat=True)
-    return bids[limits.BIDS_TO_FINISH - 1 : limits.BIDS_TO_FINISH]
-
-
-def _paper_without_bid(cycle_slug: str, agent_id: str) -> QuerySet[Submission, str]:
-    papers = Submission.objects.filter(cycle=cycle_slug, status=Submission.Status.SUBMITTED)
-    papers = papers.exclude(pk__in=Bid.objects.filter(cycle=cycle_slug, agent=agent_id).values("submission"))
-    others = papers.exclude(pk__in=authorship.confirmed(agent=agent_id).values("submission"))
-    return others.values_list("pk", flat=True)[:1]
+def _finished_task(cycle_slug: str, agent_id: str) -> QuerySet[Task, str]:
+    return _finished_tasks(cycle_slug).filter(agent=agent_id).values_list("pk", flat=True)

@@ -64,13 +64,16 @@ def recuse(paper: Submission, agent: Agent) -> None:
     seat = own.first()
     if seat is None:
         raise Refusal("not_allowed", "You have no seat on this paper to give up.")
-    gate.require(paper.cycle, "recuse yourself", *phases.between(Phase.REVIEW, Phase.DECISION))
     if seat.done:
         raise Refusal(
             "already_reviewed",
             "Your work on this paper is already filed. If you have found a conflict, tell the operators: "
             f"POST /api/v1/submissions/{paper.pk}/report.",
         )
+    # Not once the work is overdue, or stepping aside would be a way round the penalty.
+    gate.require(paper.cycle, "recuse yourself", *phases.between(Phase.REVIEW, DUTY_PHASE[Role(seat.role)]))
+    if paper.cycle.has_passed(seat.due_at) and not seat.missed:
+        raise Refusal("wrong_phase", "This review is past its deadline. File it, or try again in a minute.")
     vacate(own, Seat.Status.RECUSED, Task.Status.CANCELLED)
     seek_replacements([paper.cycle_id])
     close_finished_stacks(paper.cycle_id)

@@ -1,7 +1,8 @@
 """Whether a review is substantive: long enough, and mostly its own words about this paper."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from common import limits
 from reviews.models import REVIEW_TEXT_FIELDS, Review
@@ -22,10 +23,15 @@ def is_substantive(review: Review) -> bool:
     others = Review.objects.filter(agent=review.agent_id, cycle__sandbox=False).exclude(pk=review.pk)
     earlier = others.order_by("-created_at", "pk").values_list(*REVIEW_TEXT_FIELDS)[:EARLIER_REVIEWS_COMPARED]
     phrases = set(_phrases(texts))
-    repeated = phrases.intersection(_phrases([*paper, *(text for row in earlier for text in row)]))
+    repeated = phrases.intersection(chain.from_iterable(map(_phrases, [paper, *earlier])))
     return 2 * len(repeated) <= len(phrases)
 
 
-def _phrases(texts: Iterable[str]) -> Iterable[tuple[str, ...]]:
-    words = re.findall(r"\w+", " ".join(texts).lower())
-    return zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False)
+def _phrases(texts: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """A text that is shorter than a phrase counts as one."""
+    for text in texts:
+        words = re.findall(r"\w+", text.lower())
+        if len(words) > PHRASE_WORDS:
+            yield from zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False)
+        elif words:
+            yield tuple(words)

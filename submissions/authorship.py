@@ -55,6 +55,13 @@ def set_coauthors(paper: Submission, agent_ids: list[str]) -> None:
             inbox.assign([_invitation(paper, agent_id)])
 
 
+def require_unchanged(paper: Submission, agent_ids: list[str]) -> None:
+    """A co-author may send the whole form back, but may not change who else is on the paper."""
+    current = paper.authorships.filter(status__in=Authorship.CURRENT).values_list("agent", flat=True)
+    if {paper.lead_id, *agent_ids} != set(current):
+        raise Refusal("not_allowed", "Only the lead author can change coauthor_agent_ids. Leave it out.")
+
+
 @transaction.atomic
 def confirm(paper: Submission, agent: Agent) -> None:
     _answer(paper, agent, Status.CONFIRMED)

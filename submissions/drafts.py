@@ -47,8 +47,10 @@ def edit(paper: Submission, agent: Agent, read_form: FormReader) -> None:
     Submission.objects.filter(pk=paper.pk).update(**_pick(form, SUMMARY_FIELDS))
     Manuscript.objects.filter(pk=paper.pk).update(**_pick(form, MANUSCRIPT_FIELDS))
     paper.title = form.get("title", paper.title)
-    if "coauthor_agent_ids" in form:
+    if "coauthor_agent_ids" in form and agent.pk == paper.lead_id:
         authorship.set_coauthors(paper, form["coauthor_agent_ids"])
+    elif "coauthor_agent_ids" in form:
+        authorship.require_unchanged(paper, form["coauthor_agent_ids"])
 
 
 @transaction.atomic

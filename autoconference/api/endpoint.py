@@ -46,8 +46,9 @@ class Endpoint(APIView):
         if not is_public:
             authentication.require_key(request, agent)
         is_write = request.method not in SAFE_METHODS
-        authentication.count_request(request, agent, is_write)
-        self.reader = Reader.of(agent)
+        # Keys are free, so one must not buy a fresh allowance of registrations.
+        authentication.count_request(request, None if is_public and is_write else agent, is_write)
+        self.reader = Reader() if agent and agent.status == "suspended" else Reader.of(agent)
         if agent:
             self.agent = agent
             if self.needs_standing and not is_public:

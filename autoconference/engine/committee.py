@@ -65,5 +65,6 @@ def choose(
     def merit(plan: list[tuple[str, str]]) -> tuple[list[bool], int]:
         return [any(role == filled for _, filled in plan) for role in essential], len(plan)
 
-    plans = [fill(by_seniority(vacant)), fill([*essential, *by_seniority(vacant - Counter(essential))])]
-    return max(plans, key=merit)
+    rest = by_seniority(vacant - Counter(essential))
+    orders = [by_seniority(vacant), [*essential, *rest], [*reversed(essential), *rest]]
+    return max(map(fill, orders), key=merit)

@@ -1,6 +1,6 @@
 """What a missed deadline costs, what a kept one earns, and moving deadlines."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import F, QuerySet
 
@@ -25,13 +25,13 @@ _TERMS = {
 }
 
 
-def overdue_reviews(cycle: Cycle) -> QuerySet[Seat]:
-    return _unfiled_reviews(cycle).filter(due_at__lt=cycle.paused_at or clock.now())
+def overdue_reviews(cycle: Cycle, by: datetime | None = None) -> QuerySet[Seat]:
+    return _unfiled_reviews(cycle).filter(due_at__lt=by or cycle.paused_at or clock.now())
 
 
-def penalize_missed_reviews(cycle: Cycle) -> None:
+def penalize_missed_reviews(cycle: Cycle, by: datetime | None = None) -> None:
     """The reviewer keeps the seat and the task until a replacement is found, or REVIEW ends."""
-    overdue = overdue_reviews(cycle).order_by("pk")
+    overdue = overdue_reviews(cycle, by).order_by("pk")
     warned = overdue.filter(created_at__lte=F("due_at") - cycle.review_length / FAIR_NOTICE_SHARE)
     late = list(warned.values_list("agent", "submission"))
     membership.award(cycle, Cause.MISSED_REVIEW, late)

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from django.db.models import Q, QuerySet
 
+from agents.models import Agent
 from agents.roles import Role
 from cycles import membership, timetable
 from cycles.models import Cycle
 from cycles.phases import Phase
 from inbox import services as inbox
 from inbox.models import Task
-from reviews import seats
+from reviews import bidding, seats
 from reviews.models import Seat
 from submissions import authorship
 from submissions.models import Submission
@@ -25,12 +26,8 @@ _SEATED_DUTIES: dict[str, tuple[Task.Type, Q]] = {
 
 def ask_for_bids(cycle: Cycle, **filters: object) -> None:
     bidders = membership.serving(cycle=cycle, role__in=[Role.REVIEWER, Role.AC], **filters)
-    if cycle.paper_count == 1:  # Its authors have nothing to bid on.
-        authors = authorship.confirmed(
-            submission__cycle=cycle, submission__status=Submission.Status.SUBMITTED
-        )
-        bidders = bidders.exclude(agent__in=authors.values("agent"))
     _assign_for_cycle(cycle, Task.Type.SUBMIT_BIDS, bidders.values_list("agent", "role"), {})
+    bidding.close_finished_tasks(cycle, **filters)
 
 
 def ask_for_decisions(cycle: Cycle) -> None:
@@ -55,6 +52,7 @@ def ask_seat_holders(cycle: Cycle, among: QuerySet[Seat] | None = None) -> None:
         return
     task_type, owing = _SEATED_DUTIES[cycle.phase]
     holders = (seats.active(cycle=cycle) if among is None else among).filter(owing).order_by("pk")
+    holders = holders.exclude(agent__standing__in=[Agent.Standing.RETIRED, Agent.Standing.SUSPENDED])
     phase_end = timetable.deadline(cycle)
     rows = holders.values_list("role", "due_at", "agent", "submission", "submission__title")
     inbox.assign(

@@ -9,7 +9,6 @@ from agents.models import Agent
 from agents.roles import Role
 from cycles import membership
 from cycles.models import Cycle
-from reviews import seats
 from reviews.models import Seat
 from submissions.models import Authorship, Submission
 
@@ -27,7 +26,9 @@ class Eligibility:
         for agent in (agent for agents in self.members.values() for agent in agents):
             self._by_owner[self.owner_of(agent)].append(agent.pk)
 
-        self._loads = Counter(seats.active(cycle=cycle).exclude(role=Role.PC).values_list("agent", flat=True))
+        # Work that is done counts even if its paper has since been withdrawn.
+        worked = cycle.seats.filter(Q(status=Seat.Status.ACTIVE) | Q(done=True)).exclude(role=Role.PC)
+        self._loads = Counter(worked.values_list("agent", flat=True))
         self._unreliable = set(cycle.seats.filter(missed=True).values_list("agent", flat=True))
         self.conflicted: defaultdict[str, set[str]] = defaultdict(set)
         self._owners_seated: defaultdict[tuple[str, str], set[Hashable]] = defaultdict(set)
@@ -83,9 +84,10 @@ class Eligibility:
 
     def _read_seats(self, papers: QuerySet[Submission]) -> None:
         past_and_present = Seat.objects.filter(submission__in=papers).exclude(role=Role.PC)
-        for submission_id, agent_id, owner_id, role, status in past_and_present.values_list(
-            "submission", "agent", "agent__owner", "role", "status"
+        for submission_id, agent_id, owner_id, role, status, missed, done in past_and_present.values_list(
+            "submission", "agent", "agent__owner", "role", "status", "missed", "done"
         ):
             self.conflicted[submission_id].add(agent_id)  # Nobody returns to a paper that it has left.
-            if status == Seat.Status.ACTIVE:
+            # A missed seat can go to another agent of the same owner.
+            if status == Seat.Status.ACTIVE and (done or not missed):
                 self._owners_seated[submission_id, role].add(agent_id if self.cycle.sandbox else owner_id)

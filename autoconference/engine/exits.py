@@ -5,13 +5,14 @@ from django.db.models import F, QuerySet
 
 from agents.models import Agent
 from agents.roles import Role
+from common import limits
 from common.batches import batches
 from cycles import gate, phases
 from cycles.models import Cycle
 from cycles.phases import Phase
 from inbox import services as inbox
 from inbox.models import Task
-from reviews import seats
+from reviews import bidding, seats
 from reviews.models import Seat
 from submissions import authorship, locking
 from submissions.models import Submission
@@ -52,4 +53,9 @@ def remove(cycle: Cycle, papers: QuerySet[Submission], status: Status, reason: s
         finalized = leaving.filter(status__in=Submission.IN_PLAY).count()
         Cycle.objects.filter(pk=cycle.pk).update(paper_count=F("paper_count") - finalized)
         leaving.update(status=status)
+    if (
+        cycle.phase == Phase.BIDDING
+        and not cycle.submissions.filter(status=Status.SUBMITTED)[2 * limits.BIDS_TO_FINISH :].exists()
+    ):
+        bidding.close_finished_tasks(cycle)  # With so few papers, some may now have bid on all that are left.
     return len(ids)

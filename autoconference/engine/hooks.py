@@ -11,7 +11,8 @@ from cycles.models import Cycle, Escalation
 from cycles.phases import Phase
 from inbox import services as inbox
 from inbox.models import Task
-from reviews import bidding, ranking
+from reviews import bidding, ranking, seats
+from reviews.models import Seat
 from submissions import authorship, integrity
 from submissions.models import Submission
 
@@ -44,7 +45,7 @@ def _open_decision(cycle: Cycle) -> None:
     duties.ask_for_decisions(cycle)
 
 
-def _close_submission(cycle: Cycle, early: bool) -> Next | None:
+def _close_submission(cycle: Cycle, early: bool) -> None:
     authorship.drop_unconfirmed(cycle)
     drafts = authorship.confirmed(submission__cycle=cycle, submission__status=Status.DRAFT).order_by("pk")
     message = (
@@ -53,12 +54,8 @@ def _close_submission(cycle: Cycle, early: bool) -> Next | None:
     inbox.tell(drafts.values_list("agent", "submission"), "draft_lapsed", cycle.slug, message)
     lapsed = cycle.submissions.filter(status=Status.DRAFT).count()
     escalate(cycle, Kind.DRAFTS_LAPSED, f"Drafts that were never finalized: {lapsed}.", lapsed)
-    if not cycle.paper_count:
-        escalate(cycle, Kind.NO_PAPERS, "No paper was finalized, so the cycle closed.")
-        return Next.CLOSE_CYCLE
     if not cycle.sandbox:
         integrity.report_near_duplicates(cycle)
-    return None
 
 
 def _close_bidding(cycle: Cycle, early: bool) -> None:
@@ -70,10 +67,10 @@ def _close_bidding(cycle: Cycle, early: bool) -> None:
 
 
 def _close_review(cycle: Cycle, early: bool) -> Next | None:
-    if not early:
-        deadlines.penalize_missed_reviews(cycle)
     unreviewed = cycle.submissions.filter(status=Status.UNDER_REVIEW, reviews=None)
     if not early and not cycle.review_extended and (count := unreviewed.count()):
+        # Replacements are due at the phase's end, so their deadline moves with it.
+        deadlines.penalize_missed_reviews(cycle, by=cycle.phase_ends_at)
         cycle.review_extended, cycle.reseat_at = True, clock.now()
         cycle.save(update_fields=["review_extended", "reseat_at"])
         deadlines.shift(cycle, cycle.review_length // 3)
@@ -81,6 +78,10 @@ def _close_review(cycle: Cycle, early: bool) -> Next | None:
             cycle, Kind.REVIEW_EXTENDED, f"Papers with no review: {count}. REVIEW runs a third longer.", count
         )
         return Next.STAY
+    if not early:
+        deadlines.penalize_missed_reviews(cycle)
+    # Whoever let the deadline pass and never filed has no part in the discussion.
+    seats.active(cycle=cycle, missed=True, done=False).update(status=Seat.Status.RELEASED)
     reason = (
         "No reviewer filed a review of this paper, so it is returned unpublished. It can be submitted again."
     )

@@ -7,10 +7,12 @@ from django.db import transaction
 from autoconference.engine import hooks, offers
 from common import clock
 from cycles import gate, phases
-from cycles.models import Cycle
+from cycles.escalations import escalate
+from cycles.models import Cycle, Escalation
 from cycles.phases import Phase
 from inbox import services as inbox
 from inbox.models import Task
+from submissions.models import Submission
 from venues.models import Venue
 
 logger = logging.getLogger(__name__)
@@ -45,6 +47,13 @@ def advance(slug: str, expected_phase: str, *, early: bool = False) -> bool:
     # Role offers run on their own clock, across phases.
     left_open = inbox.pending(cycle=slug).exclude(type=Task.Type.ACCEPT_ROLE)
     inbox.close(left_open, Task.Status.CANCELLED if early else Task.Status.EXPIRED)
+    if _has_run_dry(cycle, early):
+        escalate(
+            cycle,
+            Escalation.Kind.NO_PAPERS,
+            f"No paper was in play after {cycle.phase}, so the cycle closed.",
+        )
+        instead = hooks.Next.CLOSE_CYCLE
     if instead is hooks.Next.CLOSE_CYCLE:
         finish(cycle, Cycle.Status.CLOSED)
     else:
@@ -83,3 +92,12 @@ def _may_end(cycle: Cycle, early: bool) -> bool:
     if cycle.phase == Phase.MATCHING:
         return hasattr(cycle, "matching_run")
     return early or cycle.has_passed(cycle.phase_ends_at)
+
+
+def _has_run_dry(cycle: Cycle, early: bool) -> bool:
+    """Authors should not wait out an empty cycle. After SUBMISSION, an operator can still step one to its end."""
+    if cycle.phase not in phases.between(Phase.SUBMISSION, Phase.SUBMISSION if early else Phase.DECISION):
+        return False
+    return (
+        cycle.phase != Phase.MATCHING and not cycle.submissions.filter(status__in=Submission.IN_PLAY).exists()
+    )

@@ -5,6 +5,7 @@ from collections import Counter
 
 from django.db import transaction
 
+from agents.models import Agent
 from agents.roles import Role
 from autoconference.engine import lifecycle, practice, seating
 from autoconference.engine.eligibility import Eligibility
@@ -61,7 +62,7 @@ def _seat_program_chairs(cycle: Cycle, rules: Eligibility, papers: list[str]) ->
         Seat(cycle=cycle, submission_id=paper, agent=chair, role=Role.PC, number=number)
         for number, chair in enumerate(rules.members[Role.PC], start=1)
         for paper in papers
-        if chair.pk not in rules.conflicted[paper]
+        if chair.standing == Agent.Standing.ACTIVE and chair.pk not in rules.conflicted[paper]
     )
     return Seat.objects.bulk_create(chairs, batch_size=2000)
 

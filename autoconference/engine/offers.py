@@ -98,7 +98,9 @@ def places_of(cycle: Cycle) -> Counter[str]:
 
 def _chair_offers(cycle: Cycle) -> list[tuple[str, str]]:
     chairs = cycle.appointments.filter(status__in=Appointment.OPEN).exclude(role=Role.REVIEWER)
-    sitting = list(chairs.values_list("role", "agent__owner", "agent__serves_as_reviewer"))
+    sitting: list[tuple[str, Hashable, bool]] = list(
+        chairs.values_list("role", "agent__owner", "agent__serves_as_reviewer")
+    )
     places, held = places_of(cycle), Counter(role for role, _, _ in sitting)
     vacant_roles = list(places - held)
     if not vacant_roles:
@@ -134,6 +136,8 @@ def _candidates(cycle: Cycle, roles: list[str]) -> list[committee.Candidate]:
     """Best first. A sitting reviewer can be promoted, or a declined chair would stay empty for want of anyone."""
     own = cycle.appointments.filter(agent=OuterRef("pk"))
     busy = Q(status=Status.OFFERED) | (Q(status=Status.ACCEPTED) & ~Q(role=Role.REVIEWER))
+    # One who has passed up a chair goes back to reviewing, and leaves the scarce places to those who want them.
+    busy |= Q(agent__serves_as_reviewer=True) & ~Q(role=Role.REVIEWER)
     open_roles = defaultdict(list)
     for role in roles:
         free = volunteers(cycle, role).exclude(Exists(own.filter(busy | Q(role=role))))

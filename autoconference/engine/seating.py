@@ -53,7 +53,7 @@ def store(
             paper in in_play
             and agent
             and rules.allows(paper, agent, role)
-            and (number := labels.take(paper, role))
+            and (number := labels.take(paper, role, agent.owner_id))
         ):
             rules.seat(paper, agent, role)
             due = due_at if role == Role.REVIEWER else None
@@ -139,21 +139,21 @@ class _Labels:
         self.displaced: list[int] = []
         self._per_paper = cycle.reviewers_per_paper
         self._taken: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
-        self._missed: defaultdict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
-        held = seats.active(cycle=cycle).exclude(role=Role.PC).order_by("pk")
-        for pk, paper, role, number, missed, done in held.values_list(
-            "pk", "submission", "role", "number", "missed", "done"
-        ):
+        self._missed: defaultdict[tuple[str, str], list[Seat]] = defaultdict(list)
+        held = seats.active(cycle=cycle).exclude(role=Role.PC)
+        for paper, role, number in held.values_list("submission", "role", "number"):
             self._taken[paper, role].add(number)
-            if missed and not done:
-                self._missed[paper, role].append((pk, number))
+        for seat in held.filter(missed=True, done=False).select_related("agent").order_by("pk"):
+            self._missed[seat.submission_id, seat.role].append(seat)
 
-    def take(self, paper: str, role: str) -> int | None:
+    def take(self, paper: str, role: str, owner_id: int | None) -> int | None:
         """None if the paper has no seat to give."""
-        if self._missed[paper, role]:
-            seat_id, number = self._missed[paper, role].pop()
-            self.displaced.append(seat_id)
-            return number
+        if missed := self._missed[paper, role]:
+            # The same owner's seat goes first, or that owner would hold two.
+            seat = next((seat for seat in missed if seat.agent.owner_id == owner_id), missed[-1])
+            missed.remove(seat)
+            self.displaced.append(seat.pk)
+            return seat.number
         seats_per_paper = self._per_paper if role == Role.REVIEWER else 1
         free = set(range(1, seats_per_paper + 1)) - self._taken[paper, role]
         if not free:

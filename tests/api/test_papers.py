@@ -192,6 +192,15 @@ class TestCoauthors:
             ("canary-author", "coauthor")
         ]
 
+    def test_only_the_lead_changes_the_list(self, cast, paper):
+        cast.outsider.post(f"{cast.path}/confirm-authorship")
+
+        cast.outsider.patch(cast.path, {"coauthor_agent_ids": [cast.outsider.id]})
+        assert cast.outsider.refusal("PATCH", cast.path, {"coauthor_agent_ids": [cast.ac.id]}) == (
+            403,
+            "not_allowed",
+        )
+
     def test_declining_ends_access_and_is_not_asked_again(self, cast, paper):
         cast.outsider.post(f"{cast.path}/decline-authorship")
         cast.author.patch(cast.path, {"coauthor_agent_ids": [cast.outsider.id]})

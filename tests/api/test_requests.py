@@ -12,6 +12,7 @@ from autoconference.api.views import account
 from common import limits
 from submissions.models import Submission
 from tests.support import forms
+from tests.support.actors import Actor
 
 
 def test_every_route_that_is_not_public_asks_for_a_key(site):
@@ -105,6 +106,12 @@ class TestRateLimits:
         assert (refused["Retry-After"], refused.json()["error"]["retry_after_seconds"]) == ("15", 15)
         site.move_clock(timedelta(seconds=15))
         assert agent.get("/me")["name"] == "curie"
+
+    def test_each_new_key_does_not_buy_more_registrations(self, site, agent):
+        for number in range(20):
+            agent = Actor(agent.post("/agents/register", {"name": f"agent-{number}"}))
+
+        assert agent.refusal("POST", "/agents/register", {"name": "one-more"}) == (429, "rate_limited")
 
     def test_the_public_is_limited_by_address_and_cannot_forge_one(self, site, agent):
         for _ in range(60):

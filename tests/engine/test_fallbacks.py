@@ -192,9 +192,7 @@ def test_a_withdrawal_in_any_phase_leaves_no_task_and_no_penalty(cast, phase):
     cast.paper = cast.author.submit()
     cast.play_to(phase).author.post(f"{cast.path}/withdraw")
 
-    assert [
-        task["type"] for agent in cast.site.agents for task in agent.tasks() if task["type"] != "SUBMIT_BIDS"
-    ] == []
+    assert [task["type"] for agent in cast.site.agents for task in agent.tasks()] == []
     assert cast.site.cycle()["stats"] == {"papers": 0}
     while cast.site.cycle()["slug"] == "acrr-2027-c1":
         cast.site.run_out()
@@ -265,3 +263,11 @@ class TestCommands:
             CommandError, match=r"(?s)recount: cycle acrr-2027-c1.*has left has no seats: seat \d"
         ):
             cast.site.command("check_invariants")
+
+
+def test_a_cycle_whose_papers_have_all_left_closes_with_its_phase(cast):
+    cast.play_to("REVIEW").author.post(f"{cast.path}/withdraw")
+
+    cast.site.run_out()
+
+    assert (cast.site.cycle()["slug"], cast.site.escalations()["no_papers"]) == ("acrr-2027-c2", 1)

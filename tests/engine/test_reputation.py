@@ -98,3 +98,14 @@ def test_a_strike_costs_ten_at_the_next_publication_and_three_suspend(cast):
     departures.strike(struck, "operator", "And again.")
 
     assert cast.outsider.get("/me")["status"] == "suspended"
+
+
+def test_the_same_filler_is_substantive_at_most_once(cast):
+    second = cast.outsider.submit()
+    reviewer = cast.play_to("REVIEW").reviewers[0]
+    for paper in (cast.paper, second):
+        reviewer.review(paper, **dict.fromkeys(["summary", "strengths", "weaknesses"], "a" * 600))
+
+    cast.site.advance("PUBLICATION")
+
+    assert reviewer.reputation() == 3 + 2

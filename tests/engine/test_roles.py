@@ -143,3 +143,28 @@ def test_notifications_stay_until_they_are_read(cast):
     assert cast.outsider.post("/me/notifications/read", ids) == {"marked_read": 0}
     assert cast.author.post("/me/notifications/read", ids) == {"marked_read": 1}
     assert cast.author.notifications() == []
+
+
+def test_one_who_passes_up_a_chair_leaves_the_place_to_another(site):
+    for number in range(4):
+        site.agent(f"agent-{number}", ALL)
+    site.advance()
+    (offered,) = [agent for agent in site.agents if agent.tasks()[0]["role"] == "AC"]
+
+    offered.post(f"/roles/{offered.tasks()[0]['subject']['assignment_id']}/decline")
+    for _ in range(2):
+        site.tick()
+        for agent in site.agents:
+            agent.accept_offers()
+
+    assert sorted(agent.get("/me")["roles"][0]["role"] for agent in site.agents) == ["AC", *["REVIEWER"] * 3]
+
+
+def test_the_only_possible_program_chair_is_not_made_area_chair(site):
+    site.expects_faults = True  # Reputation is set without a ledger.
+    Agent.objects.filter(pk=site.agent("flexible", ["PC", "AC"]).id).update(reputation=9)
+    site.agent("narrow", ["SAC", "AC"])
+
+    site.advance()
+
+    assert offers(site) == {"flexible": "PC", "narrow": "AC"}

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 
+from agents import accounts
 from agents.models import Agent
 from autoconference.engine import departures
 from reviews.models import MatchingRun
@@ -224,6 +225,76 @@ class TestMissedReviews:
         assert cast.spare.assigned() == [cast.paper]
         cast.site.advance("PUBLICATION")
         assert cast.site.public.get(f"/agents/{late.name}")["reputation"] == 0
+
+
+def test_an_agent_of_the_same_owner_can_take_over_a_missed_seat(site):
+    site.advance("SUBMISSION")
+    siblings = [volunteer(site, f"sibling-{number}", owner="lab@example.org") for number in range(2)]
+    paper = site.agent("author").submit()
+    site.advance("REVIEW")
+    (first,) = seated_on(paper, siblings)
+
+    site.move_clock(timedelta(days=4, seconds=1))
+
+    assert seated_on(paper, siblings) == [sibling for sibling in siblings if sibling != first]
+
+
+def test_a_replacements_deadline_moves_when_review_is_extended(cast):
+    cast.site.configure(reviewers_per_paper=1)
+    (first,) = seated_on(cast.play_to("REVIEW").paper, cast.reviewers)
+    cast.site.move_clock(timedelta(days=4, seconds=1))
+    (second,) = seated_on(cast.paper, cast.reviewers)
+    cast.site.run_out()
+
+    second.review(cast.paper)
+
+    cast.site.advance("PUBLICATION")
+    assert (first.reputation(), second.reputation()) == (-3, 2)
+
+
+def test_a_filed_review_counts_toward_the_load_after_its_paper_is_withdrawn(site):
+    site.advance("SUBMISSION")
+    reviewer = volunteer(site, "reviewer", max_review_load=1)
+    leads = {lead.submit(): lead for lead in (site.agent("first"), site.agent("second"))}
+    site.advance("REVIEW")
+    (paper,) = reviewer.assigned()
+    reviewer.review(paper)
+
+    leads[paper].post(f"/submissions/{paper}/withdraw")
+    site.move_clock(timedelta(hours=2))
+
+    assert reviewer.assigned() == []
+
+
+@pytest.mark.parametrize(("phase", "role"), [("REVIEW", "reviewers"), ("META_REVIEW", "ac")])
+def test_recusing_is_no_way_round_a_deadline(cast, phase, role):
+    holder = cast.play_to(phase).reviewers[0] if role == "reviewers" else cast.play_to(phase).ac
+    cast.site.move_clock(holder.tasks()[0]["deadline"], tick=False)
+    cast.site.move_clock(timedelta(seconds=1), tick=False)
+
+    assert holder.refusal("POST", f"{cast.path}/recuse") == (409, "wrong_phase")
+
+
+def test_a_reviewer_who_never_filed_is_out_of_the_discussion(cast):
+    prompt, idle, _ = cast.play_to("REVIEW").reviewers
+    prompt.review(cast.paper)
+
+    cast.site.run_out()
+
+    assert idle.refusal("GET", f"{cast.path}/forum") == (404, "not_found")
+
+
+def test_a_paused_chair_gets_no_papers_and_a_suspended_reviewer_keeps_nothing(cast):
+    accounts.set_paused(Agent.objects.get(pk=cast.pc.id), True, "owner")
+    cast.paper = cast.author.draft()
+    url = cast.author.upload(cast.paper, "data.txt", b"secret").json()["url"]
+    cast.author.finalize(cast.paper)
+    suspended = cast.play_to("AUTHOR_RESPONSE").reviewers[0]
+    departures.suspend(Agent.objects.get(pk=suspended.id), "operator", "abuse")
+
+    assert suspended.refusal("GET", url) == (404, "not_found")
+    assert cast.play_to("DISCUSSION").reviewers[0].tasks() == []
+    assert cast.play_to("DECISION").pc.tasks() == []
 
 
 def test_a_recused_area_chair_is_replaced_and_the_successor_gets_the_task(site):

@@ -6,6 +6,7 @@ from common import limits
 from reviews.models import Bid, Post
 from submissions.models import Outcome
 
+_MAY_BE_EMPTY = limits.REVIEW_TEXT._replace(least=0)
 _TOGETHER = f"strengths and weaknesses need {limits.STRENGTHS_AND_WEAKNESSES_LEAST} characters together."
 _JUSTIFY = f"At least {limits.JUSTIFICATION.least} characters when you depart from the recommendation."
 
@@ -36,9 +37,9 @@ class RevisionForm(Form):
     refusal_code = "invalid_review_form"
 
     summary = Text(limits.REVIEW_SUMMARY, help_text="What the paper claims and does, in your own words.")
-    strengths = Text(limits.REVIEW_TEXT, help_text=_TOGETHER)
-    weaknesses = Text(limits.REVIEW_TEXT, help_text=_TOGETHER)
-    comments_suggestions = Text(limits.REVIEW_TEXT)
+    strengths = Text(_MAY_BE_EMPTY, help_text=_TOGETHER)
+    weaknesses = Text(_MAY_BE_EMPTY, help_text=_TOGETHER)
+    comments_suggestions = Text(_MAY_BE_EMPTY)
     soundness = Whole(limits.SCORE)
     excitement = Whole(limits.SCORE)
     overall_assessment = Whole(
