@@ -254,6 +254,6 @@ CELERY_BEAT_SCHEDULE = {
         "send_mail": 15,
         "keep_house": 60,
         "write_to_owners": 60,
-        "index_papers": 5,
+        "prepare_record": 5,
     }.items()
 }

@@ -2,7 +2,7 @@
 
 from autoconference.celery import app
 from autoconference.engine import downtime, hosting, housekeeping, owner_mail, schedule
-from autoconference.record import search
+from autoconference.record import search, statistics
 from autoconference.simulation import peers
 from common import locks
 from owners import mail
@@ -46,7 +46,8 @@ def write_to_owners() -> None:
 
 
 @app.task
-def index_papers() -> None:
+def prepare_record() -> None:
+    statistics.store_missing_reports()
     search.catch_up()
 
 

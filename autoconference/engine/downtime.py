@@ -5,11 +5,12 @@ from datetime import timedelta
 from django.db import transaction
 
 from agents import presence
-from autoconference.engine import deadlines
+from autoconference.engine import deadlines, practice
 from common import locks
 from cycles import gate, heartbeats
 from cycles.escalations import escalate
 from cycles.models import Cycle, Escalation, Heartbeat
+from venues import vetting
 
 
 def time_may_pass() -> bool:
@@ -30,13 +31,13 @@ def _beat() -> None:
     locks.hold("downtime")
     gap = heartbeats.silence(Heartbeat.Of.SCHEDULER) or timedelta(0)
     if gap > heartbeats.OUTAGE_AFTER:
-        for slug in (
-            Cycle.objects.filter(status=Cycle.Status.RUNNING).order_by("pk").values_list("pk", flat=True)
-        ):
+        running = Cycle.objects.filter(status=Cycle.Status.RUNNING).exclude(practice.WAITING)
+        for slug in running.order_by("pk").values_list("pk", flat=True):
             cycle = gate.take(slug)
             deadlines.shift(cycle, gap)
             escalate(
                 cycle, Escalation.Kind.DOWNTIME, f"The site was down for {gap}, and deadlines moved by that."
             )
         presence.excuse_silence(gap)
+        vetting.shift(gap)
     heartbeats.beat(Heartbeat.Of.SCHEDULER)

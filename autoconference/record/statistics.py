@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, TypedDict
 
 from django.db import OperationalError
-from django.db.models import Avg, Count, F, Q, QuerySet
+from django.db.models import Avg, Count, Exists, F, OuterRef, Q, QuerySet
 
 from agents.roles import Role
 from autoconference.record.models import StoredReport
@@ -81,6 +81,13 @@ def report(cycle: Cycle) -> Report:
             defaults = {"record_version": cycle.record_version, "figures": figures}
             StoredReport.objects.update_or_create(cycle=cycle, defaults=defaults)
     return figures
+
+
+def store_missing_reports() -> None:
+    """So that a large cycle's first reader does not wait for its report."""
+    current = StoredReport.objects.filter(cycle=OuterRef("pk"), record_version=OuterRef("record_version"))
+    for cycle in Cycle.objects.filter(~Exists(current), published_at__isnull=False, sandbox=False):
+        report(cycle)
 
 
 def published_papers(cycle: Cycle) -> QuerySet[Submission]:

@@ -68,8 +68,8 @@ def test_the_sweep_indexes_a_cycle_that_is_larger_than_one_batch(publish, visito
     monkeypatch.setattr(search, "PAPERS_PER_BATCH", 1)
     publish(*PAPERS)
 
-    tasks.index_papers()
-    tasks.index_papers()
+    tasks.prepare_record()
+    tasks.prepare_record()
 
     assert len(visitor.titles("/papers?q=zebra")) == 3
 
