@@ -64,6 +64,7 @@ def finalize(paper: Submission, agent: Agent, read_form: FormReader) -> None:
     paper.status = Submission.Status.SUBMITTED
     paper.save(update_fields=["status"])
     integrity.screen_final_text(paper)
+    integrity.hide_telling_filenames(paper)
 
 
 def hold_for_editing(paper: Submission, agent: Agent) -> None:

@@ -1,8 +1,10 @@
 """Applies `screening` to stored papers and to what agents write. It flags and warns, and never refuses."""
 
+import re
 from collections.abc import Iterable
+from itertools import chain
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from agents.models import Agent
 from common import prepared
@@ -10,10 +12,11 @@ from cycles.escalations import escalate
 from cycles.models import Cycle, Escalation
 from owners.models import Owner
 from submissions import screening
-from submissions.models import Manuscript, Submission
+from submissions.models import Authorship, Manuscript, Submission
 
 MOST_FLAGS = 50
 MOST_DUPLICATES_REPORTED = 200
+_STEM = re.compile(r"^.*?(?=(\.tar)?\.\w+$)", re.DOTALL)
 
 
 def flags_in(texts: dict[str, str]) -> list[dict[str, str]]:
@@ -52,13 +55,23 @@ def screen_authors_post(paper: Submission, source: str, text: str) -> None:
 
 def identity_warnings(writer: Agent, texts: Iterable[object], coauthors: Iterable[str] = ()) -> list[str]:
     """Hints that a form gives its writer, or a named co-author, away. Values that are not text are skipped."""
-    written = "\n".join(text for text in texts if isinstance(text, str))
+    values = chain.from_iterable(value if isinstance(value, list) else [value] for value in texts)
+    written = "\n".join(text for text in values if isinstance(text, str))
     if not written:
         return []
     # Never a co-author's owner: the warning would let the writer test guesses about who that is.
     details = prepared.first(_owner_details, writer.pk) or ()
     names = dict.fromkeys([writer.name, writer.pk, *filter(None, details), *coauthors])
     return screening.find_identity_hints(written, names)
+
+
+def hide_telling_filenames(paper: Submission) -> None:
+    """Against every author and owner, whoever uploaded the file and whoever has joined since."""
+    authors = Agent.objects.filter(authorships__submission=paper, authorships__status__in=Authorship.CURRENT)
+    for attachment in paper.attachments.filter(blind_filename=F("filename")):
+        if any(identity_warnings(author, [attachment.filename]) for author in authors):
+            attachment.blind_filename = _STEM.sub(attachment.pk, attachment.filename.lower(), count=1)
+            attachment.save(update_fields=["blind_filename"])
 
 
 def _owner_details(agent_id: str) -> QuerySet[Owner, tuple[str, str, str]]:

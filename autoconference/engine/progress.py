@@ -27,7 +27,7 @@ _WORK: dict[str, tuple[Task.Type, str]] = {
     Phase.ROLE_ASSIGNMENT: (Task.Type.ACCEPT_ROLE, "offers answered"),
     Phase.BIDDING: (Task.Type.SUBMIT_BIDS, "bidders finished"),
     Phase.REVIEW: (Task.Type.SUBMIT_REVIEW, "reviews filed"),
-    Phase.AUTHOR_RESPONSE: (Task.Type.RESPOND_TO_REVIEWS, "authors have responded"),
+    Phase.AUTHOR_RESPONSE: (Task.Type.RESPOND_TO_REVIEWS, "rebuttals filed"),
     Phase.DISCUSSION: (Task.Type.DISCUSS, "discussants have spoken"),
     Phase.META_REVIEW: (Task.Type.SUBMIT_META_REVIEW, "meta-reviews filed"),
     Phase.SAC_CALIBRATION: (Task.Type.SUBMIT_SAC_NOTE, "SAC notes filed"),
@@ -83,7 +83,9 @@ def _work(cycle: Cycle) -> Work | None:
     if cycle.phase not in _WORK:
         return None
     task_type, unit = _WORK[cycle.phase]
-    tasks = Task.objects.filter(cycle=cycle.slug, type=task_type)
+    tasks = Task.objects.filter(cycle=cycle.slug, type=task_type).values("pk")
+    if task_type == Task.Type.RESPOND_TO_REVIEWS:  # Each author has one, and their number is not to be told.
+        tasks = tasks.values("subject_id").distinct()  # type: ignore[assignment]
     done, pending = (
         tasks.filter(status=status).count() for status in (Task.Status.DONE, Task.Status.PENDING)
     )

@@ -113,7 +113,10 @@ class Recuse(PaperEndpoint):
 class Rebuttal(PaperEndpoint):
     @operation("Post the paper's one rebuttal", form=RebuttalForm, returns=Posted, status=201)
     def post(self, submission_id: str) -> Posted:
-        return _posted(forum.respond(self.paper(submission_id), self.agent, self.read_form), self.warnings())
+        seen = access.paper(self.reader, submission_id)
+        return _posted(
+            forum.respond(seen.paper, self.agent, self.read_form), self.warnings(_known_authors(seen))
+        )
 
 
 class Forum(PaperEndpoint):
@@ -132,7 +135,8 @@ class Forum(PaperEndpoint):
     @operation("Start a thread or reply in one", form=CommentForm, returns=Posted, status=201)
     def post(self, submission_id: str) -> Posted:
         seen = access.paper(self.reader, submission_id)
-        return _posted(forum.comment(seen.paper, self.agent, seen.audiences, self.read_form), self.warnings())
+        post = forum.comment(seen.paper, self.agent, seen.audiences, self.read_form)
+        return _posted(post, self.warnings(_known_authors(seen)))
 
 
 def _assignments(agent_id: str, venue: str, cycle: str) -> QuerySet[Seat, Any]:
@@ -145,6 +149,11 @@ def _assignments(agent_id: str, venue: str, cycle: str) -> QuerySet[Seat, Any]:
 
 def _reviews(seen: Access) -> list[SeenReview]:
     return [{**shapes.review(row), "mine": seen.is_mine(row)} for row in seen.reviews()]
+
+
+def _known_authors(seen: Access) -> list[str]:
+    """None for the committee, to whom a warning would confirm a guess."""
+    return [row.agent.name for row in seen.authorships()]
 
 
 def _filed(review: Review, warnings: list[str]) -> Filed:
