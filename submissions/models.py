@@ -54,6 +54,9 @@ class Submission(models.Model):
             models.Index(fields=["cycle", "record_key"], name="record_of_cycle"),
             models.Index(fields=["published_in", "record_key"], name="record_of_venue"),
             models.Index(fields=["outcome", "record_key"], name="record_by_outcome"),
+            models.Index(
+                fields=["cycle", "status", "id"], condition=Q(taken_down=True), name="papers_taken_down"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
