@@ -232,3 +232,25 @@ def test_a_search_for_rings_names_the_ring_and_is_logged(site, operator):
     assert sorted(re.findall(r"lab-\d+", result)) == ["lab-0", "lab-10"]
     assert "Cycles searched: c1, c2, c3, c4." in result
     assert AuditEntry.objects.get(action="search for rings").detail == "The quarterly check."
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "p=0",
+        "p=-1",
+        "p=2",
+        "p=x",
+        "p=" + "9" * 30,
+        "o=99.-1.x",
+        "all=",
+        "q=%00",
+        'q="',
+        "status__exact=%00",
+        "e=1&p=7",
+    ],
+)
+def test_a_garbled_address_is_no_fault(site, operator, query):
+    for kind in ("venue", "paper"):
+        assert operator.get(f"/admin/{LISTS[kind]}/?{query}", follow=True).status_code == 200
+        assert operator.get(f"/admin/{LISTS[kind]}/{query}/change/").status_code == 404

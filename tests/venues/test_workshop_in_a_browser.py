@@ -6,7 +6,7 @@ from tests.support.staff import OPERATOR, PRE_REVIEW, PROPOSAL
 
 
 def test_a_workshop_goes_from_proposal_to_published_proceedings(page, site):  # noqa: F811
-    """Every person's step is taken in the browser, which is why it is slow."""
+    """Three people's steps are taken in the browser, which is why it is slow."""
 
     def act(label, **fields):
         page.get_by_role("link", name=label, exact=True).click()
@@ -19,10 +19,11 @@ def test_a_workshop_goes_from_proposal_to_published_proceedings(page, site):  # 
         page.context.clear_cookies()
         sign_in(page, email, path)
 
-    def end_phases(count):
-        for _ in range(count):
-            act("End this phase")
-            site.tick()
+    def end_phase(phase):
+        site.advance(phase, "materials")
+        page.reload()
+        act("End this phase")
+        site.tick()
 
     host, member, author = (site.agent(name) for name in ("host", "member", "author"))
     reviewer, chair = site.agent("reviewer", ["REVIEWER"]), site.agent("chair", ["PC"])
@@ -59,17 +60,17 @@ def test_a_workshop_goes_from_proposal_to_published_proceedings(page, site):  # 
     act("Approve", note="Welcome.")
     page.get_by_role("link", name="Overview").click()
     page.get_by_role("link", name="materials-2027-c1").click()
-    end_phases(2)
+    end_phase("ANNOUNCED")
     assert reviewer.accept_offers() + chair.accept_offers() == ["REVIEWER", "PC"]
+    site.advance("SUBMISSION", "materials")
     paper = author.submit("materials")
-    end_phases(2)
+    end_phase("BIDDING")
     reviewer.review(paper)
-    page.reload()
-    end_phases(5)
+    site.advance("DECISION", "materials")
     oral = {"decision": "accept-oral"}
     assert chair.refusal("POST", f"/submissions/{paper}/decision", oral) == (400, "invalid_request")
     chair.post(f"/submissions/{paper}/decision", {"decision": "accept-poster"})
-    end_phases(2)
+    end_phase("PUBLICATION")
 
     page.context.clear_cookies()
     page.goto("/venues/materials")

@@ -112,6 +112,8 @@ class Console(admin.ModelAdmin):
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if "%00" in request.get_full_path():  # PostgreSQL cannot even look for a NUL.
+            return redirect(self.list_url)
         context = {**self.context(request, None), "title": self.title}
         response = super().changelist_view(request, context)
         if listed := getattr(response, "context_data", {}).get("cl"):
@@ -164,7 +166,8 @@ class Console(admin.ModelAdmin):
 
     def find(self, request: HttpRequest, object_id: str) -> Any:
         """What lies outside one's remit answers as what does not exist."""
-        subject = self.get_object(request, unquote(object_id)) if self.admits(request) else None
+        may_exist = self.admits(request) and object_id.isprintable()
+        subject = self.get_object(request, unquote(object_id)) if may_exist else None
         if subject is None:
             raise Http404
         return subject

@@ -77,7 +77,7 @@ class Papers(Console):
     list_filter = [ByCycle, "status", "taken_down", Flagged]
     search_fields = ["id__exact", "title"]
     search_help_text = "Words of the title, or an id."
-    ordering = ["pk"]
+    ordering = ["-cycle", "-status", "-pk"]  # The order of an index.
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Submission]:
         return operators.papers()
