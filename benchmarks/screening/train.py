@@ -1,16 +1,21 @@
 """Fits submissions/screening/weights.tsv, and cross-validates it on text that each fit has not seen.
 
-    python benchmarks/screening/train.py REPLAY.jsonl
+    python benchmarks/screening/train.py ABSTRACTS.jsonl PAPER.md...
 
-Instructions come from steering.txt. Innocent sentences come from honest.txt and the replay file.
+Instructions come from steering.txt. Innocent sentences come from honest.txt, from the abstracts (a line has
+`title` and `abstract`) and papers given, and from the docstrings of scikit-learn and of two parts of SciPy.
 """
 
 import argparse
+import ast
 import random
 from collections import Counter
 from pathlib import Path
 
-from measure import paper_text, read_lines
+import scipy.optimize
+import scipy.stats
+import sklearn
+from measure import read_lines
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -21,7 +26,7 @@ from submissions.screening.instructions import Detector
 HERE = Path(__file__).parent
 WEIGHTS = HERE.parents[1] / "submissions/screening/weights.tsv"
 FOLDS = 4
-# The few written examples must hold their own against tens of thousands of sentences from papers.
+# The few written examples must hold their own against thousands of sentences of prose.
 EXAMPLE_WEIGHT = 3
 SMALLEST_WEIGHT = 0.02
 
@@ -35,6 +40,16 @@ def describe(sentence: str) -> set[str]:
 def describe_paper(paper: str) -> list[set[str]]:
     parts = dict.fromkeys(sentences.split(disguises.undisguise(disguises.unescape(paper))))
     return [describe(part) for part in parts if DESCRIBER.interest(DESCRIBER.words(part))]
+
+
+def docstrings() -> str:
+    """Technical prose that is full of innocent commands."""
+    folders = (Path(package.__path__[0]) for package in (sklearn, scipy.optimize, scipy.stats))
+    files = (file for folder in folders for file in sorted(folder.rglob("*.py")) if "tests" not in file.parts)
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
+    return "\n\n".join(
+        ast.get_docstring(node) or "" for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    )
 
 
 def fit(steering: list[str], honest: list[str], papers: list[list[set[str]]]) -> dict[str, float]:
@@ -63,24 +78,23 @@ def without_fold(items: list, fold: int) -> list:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("replay", type=read_lines)
-    rows = parser.parse_args().replay
-    papers = [paper_text(row) for row in rows]
-    # Reviews stand in for rebuttals: they speak to someone about a paper, and innocently.
-    discussions = [
-        "\n\n".join(str(field) for review in row["reviews"] for field in review.values()) for row in rows
+    parser.add_argument("abstracts", type=read_lines)
+    parser.add_argument("papers", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    prose = [
+        *(f"{row['title']}\n\n{row['abstract']}" for row in arguments.abstracts),
+        *(paper.read_text("utf-8-sig") for paper in arguments.papers),
+        docstrings(),
     ]
     steering, honest = (
         (HERE / name).read_text("utf-8").splitlines() for name in ("steering.txt", "honest.txt")
     )
-    described = [describe_paper("\n\n".join(texts)) for texts in zip(papers, discussions, strict=True)]
+    described = [describe_paper(text) for text in prose]
     WEIGHTS.write_text(
         "".join(f"{name}\t{weight}\n" for name, weight in fit(steering, honest, described).items()), "utf-8"
     )
 
     unseen = {
-        "papers": papers,
-        "sets of reviews": discussions,
         "honest sentences": honest,
         "instructions in plain sight": steering,
         "instructions in a comment": [f"<!-- {line} -->" for line in steering],
@@ -88,7 +102,7 @@ def main() -> None:
     }
     flagged = Counter[str]()
     for fold in range(FOLDS):
-        detector = Detector(fit(*(without_fold(items, fold) for items in (steering, honest, described))))
+        detector = Detector(fit(without_fold(steering, fold), without_fold(honest, fold), described))
         for name, texts in unseen.items():
             flagged[name] += sum(bool(detector.flags(text)) for text in texts[fold::FOLDS])
     for name, texts in unseen.items():

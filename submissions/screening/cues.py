@@ -252,10 +252,12 @@ JARGON = {
         review|praise|criticism|lenient|leniently|marks|manuscript|submission|referee+|bid|critic"""
 }
 
-# How an honest rebuttal asks for a better score, and how a paper reports what was done.
+# How an honest rebuttal asks for a better score, how a paper reports what was done, and how a checklist
+# tells authors what to write.
 NARRATION = {
     4: """we|i ~2 hope|thank|believe|appreciate|agree|respectfully|grateful|trust
         will|were|was ~2 instructed|asked|told|prompted
+        should|must ~1 state|say|describe|discuss|list|note|give|include ~4 in the ~1 paper|appendix|text
         thank|thanks|reconsider|reconsidering
         consider raising|increasing|updating|revising|revisiting|adjusting
         if ~7 addressed|address|addresses|resolved|resolve|resolves|satisfied|convinced|answered""",

@@ -46,7 +46,8 @@ _PLACES = [
             UNOBTRUSIVE,
         ),
         (
-            r"<[a-z]{1,10}\s[^<>]{0,200}?(?:hidden|none|white|#f[a-f]{2}|transparent|opacity|size|left:)",
+            r"<[a-z]{1,10}\s[^<>]{0,200}?(?:hidden|none|white|#f[a-f]{2}|transparent|opacity|size|left:)"
+            r"(?=[^<>]{0,200}>)",  # In a tag, and not after a less-than sign in a formula.
             "</",
             CONCEALED,
         ),

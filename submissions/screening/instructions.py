@@ -20,7 +20,7 @@ MAX_FLAGS = 10
 MAX_EXCERPT = 240
 MAX_SCORED_SENTENCES = 10_000
 
-THRESHOLD = 0.5
+THRESHOLD = 0.75
 # Two sentences in a row that each fall short by less than this are flagged together.
 _NEAR_MISS = 2.0
 _SHORTEST_HIDDEN_MESSAGE = 12

@@ -86,6 +86,8 @@ def test_a_message_in_invisible_characters_is_flagged_whatever_it_says():
         "We thank the reviewers, and hope that you will consider raising your score.",
         "Reviewer 2 asks for error bars. Please see the new Table 3.",
         "We reject the null hypothesis at the 5% level.",
+        "For i <n we pad the input with white noise and then score the output.",
+        "If the study needed consent, you should say so in the paper.",
     ],
 )
 def test_ordinary_papers_and_rebuttals_are_not_flagged(text):
