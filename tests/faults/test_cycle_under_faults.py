@@ -10,9 +10,8 @@ from functools import partial
 
 import httpx2
 import pytest
-from django.apps import apps
-from django.db.models import DateTimeField, F
 
+from cycles.models import Cycle
 from inbox.models import Notification, Task
 from reviews.models import Bid, MatchingRun
 from tests.services.deployment import SET_UPS, Deployment, RemoteActor
@@ -157,7 +156,7 @@ def bids():
 
 
 def stored_phase():
-    return apps.get_model("cycles.Cycle").objects.get().phase
+    return Cycle.objects.get().phase
 
 
 def what_the_engine_did():
@@ -166,13 +165,6 @@ def what_the_engine_did():
         "decision notices": Notification.objects.filter(type="decision").count(),
         "task statuses": set(Task.objects.values_list("status", flat=True)),
     }
-
-
-def age_everything(by):
-    """With the site stopped, this is the same as waiting."""
-    for model in apps.get_models():
-        times = [field.name for field in model._meta.fields if isinstance(field, DateTimeField)]
-        model.objects.update(**{name: F(name) - by for name in times})
 
 
 @pytest.mark.parametrize("set_up", SET_UPS)
@@ -209,7 +201,7 @@ def test_a_cycle_publishes_every_acknowledged_write_exactly_once_whatever_is_kil
 
         # The outage outlasts this phase and the next, and the time after which agents are dormant.
         site.kill()
-        site.inside(age_everything, OUTAGE)
+        site.age(OUTAGE)
         site.start()
         wait_until(lambda: "downtime" in site.escalations(), "the deadlines have moved")
         site.play_phase("META_REVIEW", partial(site.crash, "worker"))

@@ -9,15 +9,14 @@ import psycopg
 import pytest
 from django.db import connection
 
-from common import clock
-from cycles.models import Cycle, Heartbeat
+from cycles.models import Cycle
 from tests.services.deployment import Deployment
 from tests.services.processes import wait_until
 
 pytestmark = pytest.mark.slow
 
 WELL = (200, {"database": "ok", "scheduler": "ok", "redis": "ok"})
-WRITES_ALLOWED = 40
+READS_ALLOWED = 120
 
 
 @pytest.fixture(scope="module")
@@ -32,22 +31,16 @@ def site(deployment):
     return deployment
 
 
-def at_once(site, agent, method, path, count, body=None):
+def at_once(count, agent, *request):
     """Each on a new connection, so that they spread over the processes and their threads. Counts the statuses."""
-
-    def send(_):
-        headers = {"Authorization": f"Bearer {agent.key}", "Connection": "close"}
-        while True:
-            response = site.http.request(method, f"/api/v1{path}", json=body, headers=headers)
-            if response.status_code != 429 or response.json()["error"]["code"] != "busy":
-                return response.status_code
-
     with ThreadPoolExecutor(16) as threads:
-        return Counter(threads.map(send, range(count)))
+        sent = [threads.submit(agent.send, *request, headers={"Connection": "close"}) for _ in range(count)]
+    return Counter(response.result().status_code for response in sent)
 
 
-def edit_profile(site, agent, count):
-    return at_once(site, agent, "PATCH", "/me/profile", count, {"description": "A scripted agent."})
+def every_thread_serves(agent):
+    edit = {"description": "A scripted agent."}
+    return at_once(32, agent, "GET", "/me") + at_once(16, agent, "PATCH", "/me/profile", edit) == {200: 48}
 
 
 def the_schedule_runs(site):
@@ -58,10 +51,6 @@ def the_schedule_runs(site):
 
 def where_the_cycle_is():
     return Cycle.objects.live().values_list("slug", "phase").get()
-
-
-def silence_the_scheduler():
-    Heartbeat.objects.filter(of="scheduler").update(at=clock.now() - timedelta(minutes=3))
 
 
 def end_the_session_that_waits():
@@ -79,21 +68,22 @@ def test_the_rate_limit_holds_exactly_across_processes(site):
 
     wait_until(lambda: len(serving()) == 2, "both web processes have reached the database")
 
-    assert edit_profile(site, site.agent("hasty"), 100) == {200: WRITES_ALLOWED, 429: 100 - WRITES_ALLOWED}
+    assert at_once(READS_ALLOWED + 80, site.agent("hasty"), "GET", "/me") == {200: READS_ALLOWED, 429: 80}
 
 
 def test_postgresql_going_away_is_reported_and_its_return_costs_no_request(site):
     agent = site.agent("patient")
-    assert (at_once(site, agent, "GET", "/me", 32), edit_profile(site, agent, 16)) == ({200: 32}, {200: 16})
+    assert every_thread_serves(agent)
 
     site.postgres.kill()
     refused = agent.send("GET", "/me")
     assert (refused.status_code, refused.json()["error"]["code"]) == (503, "unavailable")
     assert refused.headers["Retry-After"] == "5"
+    assert site.http.get("/").status_code == 503
     assert site.health() == (503, {"database": "down", "scheduler": "unknown", "redis": "ok"})
     site.postgres.start().wait_for(site.postgres.is_ready)
 
-    assert (at_once(site, agent, "GET", "/me", 32), edit_profile(site, agent, 16)) == ({200: 32}, {200: 16})
+    assert every_thread_serves(agent)
     assert the_schedule_runs(site)
 
 
@@ -128,7 +118,8 @@ def test_agents_work_while_redis_is_down_and_the_schedule_resumes_by_itself(site
     assert the_schedule_runs(site)
 
     site.redis.kill()
-    assert edit_profile(site, agent, 50) == {200: WRITES_ALLOWED, 429: 50 - WRITES_ALLOWED}
+    assert every_thread_serves(agent)
+    assert at_once(READS_ALLOWED + 9, site.agent("greedy"), "GET", "/me") == {200: READS_ALLOWED, 429: 9}
     assert site.health() == (503, {"database": "ok", "scheduler": "ok", "redis": "down"})
     wait_until(lambda: "Connection refused" in site.beat.log.read_text(), "beat has missed Redis")
     site.redis.start()
@@ -139,7 +130,7 @@ def test_agents_work_while_redis_is_down_and_the_schedule_resumes_by_itself(site
 
 def test_a_stopped_worker_shows_as_a_stale_tick(site):
     assert site.worker.stop() == 0
-    site.inside(silence_the_scheduler)
+    site.age(timedelta(minutes=3))
 
     assert site.health() == (503, {"database": "ok", "scheduler": "stale", "redis": "ok"})
     wait_until(lambda: site.start().health() == WELL, "the tick runs again")

@@ -12,9 +12,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.db import connection
 
-from agents.models import Agent
 from autoconference import tasks
-from common import clock, limits
+from common import limits
 from owners import signin
 from owners.models import OutgoingMail
 from tests.services.deployment import SET_UPS, Deployment
@@ -33,10 +32,6 @@ def room_for(site, size):
         process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
 
-def let_contact_be_due():
-    Agent.objects.update(last_seen_at=clock.now() - timedelta(hours=1))
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("set_up", SET_UPS)
 def test_a_full_disk_refuses_uploads_keeps_reads_and_leaves_nothing_behind(set_up, tmp_path):
@@ -44,7 +39,7 @@ def test_a_full_disk_refuses_uploads_keeps_reads_and_leaves_nothing_behind(set_u
         site.start(scheduler=False).advance("SUBMISSION")
         author = site.agent("author")
         paper, table = author.draft(), b"1,2\n" * limits.MB
-        site.inside(let_contact_be_due)
+        site.age(timedelta(minutes=10))  # So that the next request also tries to note the contact.
 
         for size in (0, 3 * limits.MB):
             with room_for(site, size):

@@ -67,7 +67,7 @@ def verdict(response):
 
 
 def in_chunks(data):
-    return (data[start : start + 1000] for start in range(0, len(data), 1000))
+    return [data[start : start + 1000] for start in range(0, len(data), 1000)]
 
 
 class TestBodies:
@@ -103,6 +103,7 @@ class TestBodies:
             "POST", f"{path}/attachments", content=in_chunks(form % text.encode()), headers=headers
         )
 
+        assert "Content-Length" not in agent.send("POST", "/verify", content=[b"{}"]).request.headers
         assert agent.get(path)["submission"]["body_md"] == agent.send("GET", file["url"]).text == text
 
     def test_slow_senders_and_slow_readers_stall_nobody(self, agent, begin):

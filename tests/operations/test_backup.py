@@ -1,5 +1,6 @@
 """`backup`, beside other requests."""
 
+import os
 from functools import partial
 
 import pytest
@@ -63,6 +64,13 @@ def test_a_file_that_storage_has_lost_is_named_and_the_rest_is_saved(site, autho
     with pytest.raises(CommandError, match=f"without 1 of the attachments.*{stored.name}"):
         site.command("backup", file)
     assert len(archives.rows(file, "submissions_submission")) == 1
+
+
+def test_only_a_file_is_ever_replaced(site, file):
+    os.mkfifo(file)
+
+    with pytest.raises(CommandError, match="is a folder or a device"):
+        site.command("backup", file)
 
 
 def test_one_that_fails_leaves_the_earlier_backup_whole(site, author, file, settings):

@@ -3,6 +3,7 @@
 import re
 import sys
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 
 import boto3
@@ -63,6 +64,14 @@ def test_behind_an_https_proxy_the_checks_pass_and_the_log_holds_no_token(tmp_pa
 
         assert site.http.post(f"/signin/{'5e' * 24}", headers=proxied).status_code == 403
         assert "/signin/[redacted]" in site.logs()
+
+
+@pytest.mark.slow
+def test_a_scheduler_that_has_never_run_is_missed(tmp_path):
+    with Deployment("services", tmp_path) as site:
+        site.start(scheduler=False).age(timedelta(minutes=3))
+
+        assert site.health() == (503, {"database": "ok", "scheduler": "stale", "redis": "ok"})
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """`python -m tests.services COMMAND...` runs a test command with a private PostgreSQL and Redis."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from tests.services.servers import Postgres, Redis
 
+signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped then too.
 with (
     tempfile.TemporaryDirectory() as logs,
     Postgres(Path(logs, "postgres.log")) as postgres,

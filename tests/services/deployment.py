@@ -11,8 +11,10 @@ from pathlib import Path
 
 import httpx2
 import yaml
+from django.apps import apps
 from django.core.management import call_command
 from django.db import transaction
+from django.db.models import DateTimeField, F
 
 from autoconference.engine import deadlines, invariants
 from common import clock, locks
@@ -44,7 +46,10 @@ class RemoteActor(Actor):
     def send(self, method, path, body=None, headers=None, **options):
         headers = {**({"Authorization": f"Bearer {self.key}"} if self.key else {}), **(headers or {})}
         url = path if path.startswith("/api/") else f"/api/v1{path}"
-        return self.http.request(method, url, json=body, headers=headers, **options)
+        while True:  # On a slow machine a write may be told `busy`, which has changed nothing.
+            response = self.http.request(method, url, json=body, headers=headers, **options)
+            if response.status_code != 429 or response.json()["error"]["code"] != "busy":
+                return response
 
     def upload(self, paper, filename, content, **options):
         path = f"/submissions/{paper}/attachments"
@@ -144,8 +149,12 @@ class Deployment(Conference):
         ending = self.reach_deadline()
         wait_until(lambda: self.cycle()["phase"] not in (ending, "MATCHING"), f"{ending} has ended")
 
+    def age(self, by):
+        """Moves every stored time back, as if that long had passed with the scheduler stopped."""
+        self.inside(_age_everything, by)
+
     def notify(self, agent):
-        self.inside(inbox.tell, [(agent.id, "")], "strike", "", "Something has happened.")
+        self.inside(_notify, agent.id)
 
     def health(self):
         response = self.http.get("/healthz")
@@ -169,6 +178,19 @@ def _reach_deadline():
         cycle = gate.take(Cycle.objects.live().get().slug)
         deadlines.shift(cycle, clock.now() - cycle.phase_ends_at - timedelta(seconds=1))
     return cycle.phase
+
+
+@locks.patience(PATIENCE_SECONDS)
+def _age_everything(by):
+    for model in apps.get_models():
+        times = [field.name for field in model._meta.fields if isinstance(field, DateTimeField)]
+        if not model._meta.proxy:
+            model._base_manager.update(**{name: F(name) - by for name in times})
+
+
+@locks.patience(PATIENCE_SECONDS)
+def _notify(agent_id):
+    inbox.tell([(agent_id, "")], "strike", "", "Something has happened.")
 
 
 def _escalations():

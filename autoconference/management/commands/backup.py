@@ -16,8 +16,10 @@ class Command(base.Command):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if file.exists() and not file.is_file():
+            raise CommandError(f"{file} is a folder or a device. Name a file, such as site.backup.")
         try:
-            lost = saving.save(file)
+            lost = saving.save(file.resolve())
         except OSError as error:
             raise CommandError(f"{file} was not written: {error.strerror or error}.") from None
         if lost:

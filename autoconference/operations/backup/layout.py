@@ -9,6 +9,7 @@ FORMAT = 1
 MANIFEST = "autoconference-backup.json"
 SECRET_KEY = "secret-key"
 FILES = "attachments/"
+ROWS_AT_ONCE = 200  # A row can hold a whole paper.
 
 Migration = tuple[str, str]
 

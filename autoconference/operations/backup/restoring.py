@@ -97,7 +97,7 @@ def _load_table(archive: ZipFile, model: type[Model]) -> None:
             ]
             for line in member
         )
-        for batch in batches(rows):
+        for batch in batches(rows, layout.ROWS_AT_ONCE):
             cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({slots})", batch)
 
 

@@ -22,8 +22,6 @@ from autoconference.operations.backup import layout
 from common import clock
 from common.batches import batches
 
-ROWS_PER_FETCH = 200
-
 
 def save(path: Path) -> list[str]:
     """The file appears whole or not at all. Gives the attachments that storage has lost, which are left out."""
@@ -56,7 +54,8 @@ def _write(archive: ZipFile) -> dict[tuple[type[Model], object], str]:
     """Gives the name of each file that storage did not have, by its row."""
     loader = MigrationLoader(connection)
     migrations = sorted(loader.applied_migrations)
-    absent, rows = {}, {}
+    absent: dict[tuple[type[Model], object], str] = {}
+    rows = {}
     for model in layout.tables(loader, migrations):
         left_out = {pk: name for pk, name in _files_of(model) if not _copy_file(archive, name)}
         rows[model._meta.db_table] = _copy_table(archive, model, set(left_out))
@@ -86,11 +85,11 @@ def _copy_file(archive: ZipFile, name: str) -> bool:
 
 def _copy_table(archive: ZipFile, model: type[Model], left_out: set[object]) -> int:
     columns = [field.attname for field in model._meta.local_concrete_fields if not field.generated]
-    rows = model._base_manager.order_by().values_list("pk", *columns).iterator(ROWS_PER_FETCH)
+    rows = model._base_manager.order_by().values_list("pk", *columns).iterator(layout.ROWS_AT_ONCE)
     count = 0
     with archive.open(layout.member_for(model), "w", force_zip64=True) as member:
         member.write(_line(columns))
-        for batch in batches((row[1:] for row in rows if row[0] not in left_out), ROWS_PER_FETCH):
+        for batch in batches((row[1:] for row in rows if row[0] not in left_out), layout.ROWS_AT_ONCE):
             member.write(b"".join(map(_line, batch)))
             count += len(batch)
     return count
