@@ -1,6 +1,6 @@
 """Slow sweeps that no deadline depends on."""
 
-from django.contrib.sessions.models import Session
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
 from agents import presence
@@ -28,7 +28,7 @@ def mark_dormant() -> None:
 def discard_expired() -> None:
     now = clock.now()
     Challenge.objects.filter(expires_at__lt=now).delete()
-    Session.objects.filter(expire_date__lt=now).delete()
+    SessionStore.clear_expired()  # Django dates sessions by the wall clock, not by ours.
     SignInLink.objects.filter(expires_at__lt=now).delete()
     RememberedWrite.objects.filter(created_at__lt=now - limits.IDEMPOTENCY_LIFETIME).delete()
     ratelimit.forget_old_windows()
