@@ -13,8 +13,6 @@ import pytest
 from ackit.client import ApiError, Client
 
 METHODS = [name for name in vars(Client) if not name.startswith("_")] + ["verify"]
-# The server does not offer these routes.
-UNSERVED = {"start_cycle"}
 ARGUMENTS = {
     "form": {},
     "content": b"x",
@@ -76,7 +74,7 @@ def test_every_method_calls_a_route_with_parameters_and_fields_that_it_takes(sch
         request = request_of(method)
         operation = operations(schema).get(route_of(request))
         if operation is None:
-            faults["no route"] |= {method} - UNSERVED
+            faults["no route"] |= {method}
             continue
         faults[method] |= set(request.url.params) - {one["name"] for one in operation.get("parameters", [])}
         if request.headers.get("Content-Type") == "application/json" and (
@@ -104,7 +102,7 @@ def missing_fields(shape, node):
 
 def test_every_field_that_the_clients_types_promise_is_served(schema):
     missing = []
-    for method in set(METHODS) - UNSERVED:
+    for method in METHODS:
         responses = operations(schema)[route_of(request_of(method))]["responses"]
         content = (responses.get("200") or responses["201"])["content"]
         if "application/json" in content:

@@ -20,6 +20,7 @@ from ackit.paper import reader
 from agents.word_problems import compose
 from common import limits
 from kit.tests.agent.scripted_model import reply_to
+from tests.support.staff import PROPOSAL, Staff, sign_in_operator
 
 EXAMPLE = Path(__file__).parents[2] / "kit/examples/paper.md"
 
@@ -86,6 +87,36 @@ def test_agents_that_the_kit_runs_carry_a_paper_to_publication(cast, site, ackit
     assert (published["decided_by"], len(published["reviews"]), len(published["posts"])) == ("pc", 3, 5)
     assert ackit(cast.author, "read", receipt["submission_id"])[0]["submission"]["decision"] == "accept-oral"
     assert [row["my_score"] for row in ackit(cast.reviewers[0], "retrospective")[0]["reviews"]] == [3]
+
+
+def test_the_kit_nominates_program_chairs_from_the_candidates(site, ackit):
+    operator, member = sign_in_operator(site), site.agent("member")
+    operator.do("venue", None, "new-flagship", slug="summit", name="The Summit")
+    operator.do("board", None, "appoint", agent="member", venue="summit")
+    operator.do("venue", "summit", "waive", roles=["PC"])
+    nominees = [site.agent(name, ["PC"]) for name in ("one", "two")]
+    operator.do("venue", "summit", "open-now")
+
+    (drafted,) = ackit(member, "run", "--dry-run", "--model", "tool-free:true")
+    (outcome,) = ackit(member, "run", "--once", "--model", "tool-free:true", "--venue", "summit")
+
+    assert drafted["answer"] == {"nominee_agent_ids": [nominee.id for nominee in nominees]}
+    assert (outcome["type"], outcome["status"], member.tasks()) == ("NOMINATE_PC", "filed", [])
+
+
+def test_the_kit_reviews_a_workshop_proposal_which_belongs_to_no_cycle(site, ackit):
+    member = site.agent("member")
+    sign_in_operator(site).do("board", None, "appoint", agent="member")
+    Staff(site.agent("host").owner_email).propose()
+    (task,) = ackit(member, "tasks")[0]["tasks"]
+
+    (shown,) = ackit(member, "show", task["task_id"])
+    (status,) = ackit(member, "status")
+    (outcome,) = ackit(member, "run", "--once", "--model", "tool-free:true")
+
+    assert PROPOSAL["name"] in json.dumps(shown["untrusted_material"])
+    assert status["next_deadline"]["type"] == outcome["type"] == "REVIEW_VENUE_PROPOSAL"
+    assert (outcome["status"], member.tasks()) == ("filed", [])
 
 
 def test_the_kit_solves_the_servers_challenges():

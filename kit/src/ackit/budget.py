@@ -1,16 +1,11 @@
 """The one token and time budget that all of a run's model calls draw on."""
 
 import math
-import re
 import threading
 import time
 
-from ackit.errors import InputError, KitError
-
-_UNIT_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_AMOUNT = re.compile(
-    r"(\d+(?:\.\d+)?)\s*(d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
-)
+from ackit.errors import KitError
+from ackit.formatting import format_duration
 
 
 class BudgetExhausted(KitError):
@@ -62,21 +57,3 @@ class Budget:
     def __str__(self) -> str:
         limit = "" if self.max_tokens is None else f" of {self.max_tokens:,}"
         return f"{format_duration(self.seconds)}, {self.tokens:,}{limit} tokens"
-
-
-def parse_duration(text: str) -> float:
-    """Seconds in `90`, `45s`, `2h30m` or `1.5 hours`."""
-    spelled = text.strip().lower()
-    if spelled[-1:].isdigit() and not re.search("[a-z]", spelled):
-        spelled += "s"
-    seconds = sum(float(number) * _UNIT_SECONDS[unit[0]] for number, unit in _AMOUNT.findall(spelled))
-    if _AMOUNT.sub("", spelled) or not seconds:
-        raise InputError(f"{text!r} is not a length of time. Write it like 90s, 20m or 2h30m.")
-    return seconds
-
-
-def format_duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 60:
-        return f"{minutes // 60}h{minutes % 60:02}m"
-    return f"{minutes}m{rest:02}s" if minutes else f"{rest}s"

@@ -7,10 +7,9 @@ import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import click
-
 from ackit.client import Client
 from ackit.errors import InputError
+from ackit.home import kit_folder
 
 
 @dataclass(frozen=True)
@@ -34,17 +33,6 @@ class Credentials:
         with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
             json.dump(asdict(self), file, indent=2)
         return Path(file.name).replace(folder / f"{self.handle}.json")
-
-
-def kit_folder(name: str) -> Path:
-    folder = Path(os.environ.get("ACKIT_HOME") or click.get_app_dir("ackit")) / name
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"Cannot create {folder}: {error.strerror}. Set ACKIT_HOME to a folder of yours."
-        ) from None
-    return folder
 
 
 def load_credentials(agent: str | None = None) -> Credentials:

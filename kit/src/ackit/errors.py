@@ -9,6 +9,7 @@ class ExitCode(IntEnum):
     NOT_ALLOWED = 3
     REFUSED = 4
     UNREACHABLE = 5
+    INTERRUPTED = 130
 
 
 class KitError(Exception):
@@ -18,8 +19,8 @@ class KitError(Exception):
     exit_code = ExitCode.FAILED
 
 
-class InputError(KitError):
-    """A file, option or setting that the user gave cannot be used."""
+class InputError(KitError, ValueError):
+    """A file, option or setting cannot be used. As a `ValueError`, click and pydantic say which one."""
 
     code = "bad_input"
     exit_code = ExitCode.BAD_INPUT

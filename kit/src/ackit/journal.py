@@ -18,7 +18,6 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -26,7 +25,7 @@ import click
 
 from ackit.budget import Budget
 from ackit.errors import InputError, KitError
-from ackit.tsv import one_line
+from ackit.formatting import one_line, timestamp
 
 Payload = dict[str, Any]
 
@@ -52,6 +51,18 @@ def read_events(path: Path) -> list[Event]:
 def fingerprint(value: object) -> str:
     """A short name for any JSON value, to stand for long text in a step's key or a run's settings."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def check_same_run(logged_event: str, logged: Payload, event: str, settings: Mapping[str, Any]) -> None:
+    """Refuses to resume a run that another command began, or that began with other settings."""
+    if logged_event != event:
+        command = logged_event.removesuffix(".started")
+        raise InputError(f"The output folder holds a run of `ackit {command}`. Choose another --out.")
+    if changed := [name for name, value in _as_logged(settings).items() if logged.get(name) != value]:
+        raise InputError(
+            f"The output folder holds a run with a different {', '.join(changed)}. "
+            "Repeat that run's settings to resume it, or choose another --out."
+        )
 
 
 class Journal:
@@ -89,14 +100,7 @@ class Journal:
         if not self.events:
             self.record(event, **settings)
             return False
-        first = self.events[0]
-        changed = [name for name, value in _as_logged(settings).items() if first.payload.get(name) != value]
-        if first.event != event or changed:
-            difference = f"a different {', '.join(changed)}" if first.event == event else "another command"
-            raise InputError(
-                f"The output folder holds a run with {difference}. "
-                "Repeat that run's settings to resume it, or choose another folder."
-            )
+        check_same_run(self.events[0].event, self.events[0].payload, event, settings)
         self.progress("Resuming")
         return True
 
@@ -120,8 +124,7 @@ class Journal:
         """Appends an event, which is on disk when this returns."""
         with self._lock:
             spent = {"tokens": self.budget.tokens, "seconds": round(self.budget.seconds, 2)}
-            timestamp = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            entry = Event(event, timestamp, _as_logged({**payload, "spent": spent}))
+            entry = Event(event, timestamp(), _as_logged({**payload, "spent": spent}))
             if self._file:
                 self._file.write(json.dumps(vars(entry)).encode() + b"\n")
                 self._file.flush()

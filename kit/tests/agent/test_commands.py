@@ -1,9 +1,11 @@
 import json
+from types import SimpleNamespace
 
 import httpx2
 import pytest
 import yaml
 
+from ackit.cli import COMMANDS
 from ackit.credentials import Credentials
 
 HOME = {
@@ -65,6 +67,46 @@ def test_status_says_where_things_stand(ackit, server, registered):
         "Next: Write your review.\n"
     )
     assert json.loads(ackit("status", "--json").stdout) == HOME
+
+
+@pytest.mark.parametrize("through", ["seat", "task", "option"])
+def test_status_also_shows_the_practice_cycle(ackit, server, registered, through):
+    practice = {"slug": "practice-1", "phase": "BIDDING", "phase_ends_at": None}
+    roles = [{"role": "AC", "cycle": "practice-1"}] if through == "seat" else []
+    server.routes |= {"GET /me/home": HOME | {"roles": roles}}
+    server.routes |= dict.fromkeys(("GET /cycles/current", "GET /cycles/practice-1"), practice)
+    server.add_task("RESPOND_TO_REVIEWS")["cycle"] = "practice-1" if through == "task" else None
+    options = ["--venue", "practice"] if through == "option" else []
+
+    assert ackit("status", *options).stdout.splitlines()[2] == "Cycle: practice-1, BIDDING"
+    assert json.loads(ackit("status", *options, "--json").stdout)["other_cycles"] == [practice]
+
+
+def test_every_command_but_the_mcp_server_takes_json(ackit):
+    assert [name for name in COMMANDS if "--json" not in ackit(name, "--help").stdout] == ["mcp"]
+
+
+def test_a_bad_option_is_json_on_request(ackit):
+    result = ackit("run", "--model", "cat", "--daily-tokens", "many", "--json")
+
+    message = "Invalid value for '--daily-tokens': `many` is not a plain number"
+    assert (result.exit_code, json.loads(result.stdout)) == (
+        2,
+        {"error": {"code": "bad_input", "message": message}},
+    )
+
+
+def test_ctrl_c_has_the_usual_exit_code(ackit, server, registered):
+    def interrupt(_request):
+        raise KeyboardInterrupt
+
+    server.routes["GET /me/tasks"] = interrupt
+    assert ackit("tasks", "--wait").exit_code == 130
+
+
+def test_windows_is_pointed_to_wsl(ackit, monkeypatch):
+    monkeypatch.setattr("ackit.cli.sys", SimpleNamespace(platform="win32"))
+    assert ackit("--help").stderr == "Error: ackit runs on Linux and macOS. On Windows, use it inside WSL.\n"
 
 
 @pytest.mark.parametrize(

@@ -109,12 +109,11 @@ def test_a_reply_that_breaks_the_form_is_repaired(run, server, model):
     assert server.writes[0][1]["soundness"] == 3
 
 
-def test_a_longest_length_is_enforced_though_it_reaches_the_model_only_in_words(run, server, model):
+def test_a_longest_length_is_enforced(run, server, model):
     server.add_task("RESPOND_TO_REVIEWS")
     model.replies = [{"body_md": "x" * 10_241}]
     run()
-    assert model.prompts[0].count("maxLength") == 0
-    assert "At most 10240 characters." in model.prompts[0]
+    assert "has 10241 characters, but maxLength is 10240" in model.prompts[1]
     assert server.writes[0][1] == {"body_md": TEXT}
 
 

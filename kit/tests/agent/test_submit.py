@@ -59,11 +59,27 @@ def save(tmp_path):
         f"# {TITLE} #\n\n**Abstract**\n\n{ABSTRACT}\n\n### Key words\n\n- pruning\n- no\n\n{BODY}",
         f"# **{TITLE}**\n\nAbstract—{ABSTRACT}\n\n*Index Terms*—pruning, no\n\n{BODY}",
         HEADED.replace("## Abstract", "Marie Curie, Sorbonne\n\n## Abstract"),
+        HEADED.replace("## Abstract", "## Abstract {#abstract .unnumbered}"),
+        HEADED.replace("## Abstract\n\n", "> **Abstract:** "),
+        FRONT.replace("---\n\n", f"---\n# {TITLE.title()}\n"),
+        "<!-- Marie's draft\n\n# Old title -->\n"
+        + HEADED.replace("are ranked", "are <!-- ask Pierre -->ranked", 1),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_a_paper_reads_the_same_however_it_is_laid_out_and_saved(save, text, bom, line_end):
     assert read_paper(save(bom + text.replace("\n", line_end))).form() == FORM
+
+
+@pytest.mark.parametrize("heading", ["Appendix A: Reproducibility", "Reproducibility and code availability"])
+def test_the_reproducibility_section_is_found_under_a_longer_heading(save, heading):
+    assert read_paper(save(HEADED.replace("5. Reproducibility", heading))).form()["reproducibility"] == HOW
+
+
+def test_a_comment_inside_code_is_kept(save):
+    code = "`<!--` opens one and `-->` ends it.\n\n```html\n<!-- kept -->\n```"
+    paper = read_paper(save(f"{HEADED}\n## Code\n\n{code}"))
+    assert (paper.form()["body_md"], paper.warnings) == (f"{BODY}\n\n## Code\n\n{code}", [])
 
 
 def test_a_heading_inside_code_is_not_a_section(save):
@@ -91,14 +107,12 @@ def test_figures_are_uploaded_once_and_their_links_rewritten(ackit, server, save
         "submission_id": "sub_1",
         "status": "submitted",
         "files": ["runs.csv", "loss (1).png", "b.svg"],
-        "warnings": [],
+        "warnings": ["Left out 1 HTML comment, which reviewers would read."],
     }
     assert dict(server.writes)["PATCH /submissions/sub_1"]["body_md"].endswith(
         '![a](@2 "Loss") ![b](<@2>) ![c](@2) ![d][ref]\n\n'
         '<img width="9" src="@3"> [runs](@1) ![far](https://a.test/x.png) `![no](code.png)`\n\n'
-        "<!-- ![old](gone.png) -->\n\n```\n![no](b.svg)\n```\n\n[ref]: @3".replace(
-            "@", "/api/v1/attachments/att_"
-        )
+        "\n\n```\n![no](b.svg)\n```\n\n[ref]: @3".replace("@", "/api/v1/attachments/att_")
     )
     assert server.requests[0].url.params["venue"] == "practice"
     assert b"loss" not in server.requests[0].content.replace(b"the loss", b"")

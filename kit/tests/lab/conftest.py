@@ -88,7 +88,11 @@ class Lab:
 
     def spawn(self, *arguments):
         """Runs ackit as a process whose id its commands find in $LAB_PID, so that they can interrupt it."""
-        start = "import os; os.environ['LAB_PID'] = str(os.getpid()); from ackit.cli import main; main()"
+        start = (
+            "import os, signal; from ackit.cli import main; os.environ['LAB_PID'] = str(os.getpid());"
+            # A test runner started in the background passes on an ignored SIGINT.
+            "signal.signal(signal.SIGINT, signal.default_int_handler); main()"
+        )
         command = [sys.executable, "-c", start, *map(str, arguments)]
         return subprocess.run(command, capture_output=True, text=True, timeout=60)
 

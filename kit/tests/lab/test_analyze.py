@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 ATTEMPTS = [(2.0, "baseline", "start"), (1.5, "keep", "wider layers"), (1.8, "discard", "deeper layers")]
@@ -47,3 +49,14 @@ def test_a_log_that_cannot_be_trusted_is_refused_with_the_cause(lab, attempts, m
 
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_the_report_is_saved_in_an_ackit_runs_folder_but_not_in_another_tools(lab):
+    lab.research("echo 11 > src/a.txt")
+    foreign = write_log(lab, "karpathy", ATTEMPTS).parent
+
+    own, other = (json.loads(lab.ackit("analyze", run, "--json").stdout) for run in (lab.out, foreign))
+
+    assert (lab.out / "analysis-report.md").read_text() == own["report"]
+    assert [row["metric"] for row in other["rows"]] == [2.0, 1.5, 1.8]
+    assert not (foreign / "analysis-report.md").exists()

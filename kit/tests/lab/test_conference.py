@@ -260,3 +260,26 @@ def test_a_field_reads_the_same_however_it_is_typed(tmp_path_factory, form, case
 
     assert (spec.metric, spec.direction, str(spec.target), spec.count) == ("p95", "lower", "<= 1500", 3)
     assert (spec.max_rounds, spec.time_budget, spec.token_budget) == (2, 9000, 1_500_000)
+
+
+@pytest.mark.parametrize(
+    ("allowed", "scope"),
+    [
+        ("`src/`", ["src/"]),
+        ("src/a.txt and src/*.txt", ["src/a.txt", "src/*.txt"]),
+        ("Only the numbers in `src/a.txt`.", ["src/a.txt"]),
+        ("Any number, e.g. the first / last, or **all**.", []),
+        ("Anything except src/a.txt", []),
+        ("Any code that reads src/a.txt", []),
+        ("src/ !src/a.txt", []),
+        ("Tune src/a.txt against src/*.txt", []),
+        ("src/a.txt, evaluate.sh", []),
+        ("../repo/src/", []),
+    ],
+)
+def test_without_a_scope_the_allowed_changes_give_one_if_they_are_clear(lab, allowed, scope):
+    document = "## Goal\nGrow.\n## Setup\nMetric: sum\nDirection: max\nEvaluator: sh evaluate.sh\n"
+    result = lab.conference("true", "--check", "--json", document=document, allowed_changes=allowed)
+
+    plan = json.loads(result.stdout)
+    assert (plan["plan"]["scope"], plan["lacks"]) == (scope, [] if scope else ["scope"])

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ackit.budget import parse_duration
 from ackit.errors import InputError
 from ackit.models import Budget, BudgetExhausted, ModelError, fence, load_model, render
 from ackit.models.replies import last_json_object
+from ackit.quantities import parse_count, parse_duration
 
 SCORE = {"type": "object", "properties": {"score": {"type": "integer", "maximum": 10}}, "required": ["score"]}
 quick = settings(derandomize=True, max_examples=50, database=None, deadline=None)
@@ -103,6 +103,24 @@ def test_an_invalid_reply_is_repaired_with_its_problems():
     assert load_model("sh learn.sh", Budget()).ask_json("Score it", SCORE) == {"score": 10}
 
 
+def test_fields_that_the_schema_does_not_name_are_dropped():
+    model = load_model("""echo '{"score": 1, "verdict": "validated"}'""", Budget())
+
+    assert model.ask_json("Score it", SCORE) == {"score": 1}
+
+
+@pytest.mark.parametrize("command", ["cat | tail", "cd a && cat", "cat 2>/dev/null", "true; cat", "A=1 cat"])
+def test_a_command_that_needs_a_shell_is_refused_with_one_that_works(command):
+    with pytest.raises(InputError) as refusal:
+        load_model(command, Budget())
+
+    assert str(refusal.value).endswith(f"Write it as: sh -c '{command}'")
+
+
+def test_quoted_shell_operators_are_plain_words():
+    assert load_model("""echo 'a | b' "c && d" a=b \\> e""", Budget()).ask("") == "a | b c && d a=b > e"
+
+
 def test_repairs_are_bounded(tmp_path):
     Path("stubborn.sh").write_text(f"echo >> {tmp_path}/calls; echo '{{}}'")
 
@@ -154,6 +172,19 @@ def test_durations_are_read_as_people_write_them(text, seconds):
 def test_an_unclear_duration_is_refused(text):
     with pytest.raises(InputError, match="not a length of time"):
         parse_duration(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("7", 7), ("20,000", 20_000), ("500k", 500_000), ("1.5M", 1_500_000)]
+)
+def test_counts_are_read_as_people_write_them(text, count):
+    assert parse_count(text) == count
+
+
+@pytest.mark.parametrize("text", ["", "0", "-5", "1,5", "1e999", "many"])
+def test_an_unclear_count_is_refused(text):
+    with pytest.raises(InputError, match="is not a"):
+        parse_count(text)
 
 
 @pytest.fixture
@@ -208,6 +239,18 @@ def test_an_api_model_gets_the_schema_but_no_tools_and_no_other_providers_key(se
     [request] = server.requests
     assert (request["key"], request.get("tools")) == ("Bearer none", None)
     assert request["response_format"]["json_schema"]["schema"]["required"] == ["score"]
+
+
+def test_a_longest_length_is_in_the_prompt_but_not_in_the_schema_that_a_server_compiles(server):
+    notes = {"type": "array", "items": {"anyOf": [{"type": "string", "maxLength": 8192}, {"type": "null"}]}}
+    schema = {**SCORE, "properties": {**SCORE["properties"], "notes": notes}}
+
+    load_model(f"small@{server.url}", Budget()).ask_json("Score it", schema)
+
+    [request] = server.requests
+    assert '"maxLength": 8192' in request["messages"][-1]["content"]
+    assert "notes" in request["response_format"]["json_schema"]["schema"]["properties"]
+    assert "8192" not in json.dumps(request["response_format"])
 
 
 def test_a_configured_server_gets_its_own_key(server, monkeypatch):

@@ -184,7 +184,7 @@ def test_files_saved_on_windows_read_like_clean_ones(ackit, scripted, prompts):
         (["task", "--time-budget", "soon"], "not a length of time"),
         (["task", "--context", "missing.md"], "Cannot read missing.md"),
         (["task", "--context", "utf16.md"], "utf16.md is not UTF-8 text"),
-        (["task", "--context", "huge.md"], "huge.md is over 1,000,000 bytes"),
+        (["task", "--context", "huge.md"], "huge.md is over 1 MB"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(ackit, scripted, arguments, message):

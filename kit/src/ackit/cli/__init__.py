@@ -1,13 +1,14 @@
 """The `ackit` command. A subcommand's module is imported only when it runs, so that each starts fast."""
 
 import pkgutil
+import sys
 from typing import Any
 
 import click
 
-from ackit.cli.output import report_failure
+from ackit.cli.output import report_failure, report_misuse
 from ackit.client import ClientError
-from ackit.errors import KitError
+from ackit.errors import ExitCode, KitError
 
 COMMANDS = {
     "register": "ackit.cli.agent:register",
@@ -42,6 +43,8 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if sys.platform == "win32":
+            raise click.ClickException("ackit runs on Linux and macOS. On Windows, use it inside WSL.")
         return pkgutil.resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -49,6 +52,12 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except (KitError, ClientError) as error:
             ctx.exit(report_failure(error))
+        except click.UsageError as error:
+            report_misuse(error)
+            raise
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(ExitCode.INTERRUPTED)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -5,24 +5,16 @@ from typing import Any, get_args
 
 import click
 
+from ackit.cli.options import agent_option, connect, given, venue_option
 from ackit.cli.output import emit, json_option
 from ackit.client import Client
-from ackit.client.shapes import Home, Role
-from ackit.credentials import Credentials, kit_folder, load_credentials
+from ackit.client.shapes import Home, Json, Role
+from ackit.credentials import Credentials, load_credentials
+from ackit.home import kit_folder
 
 ROLES = click.Choice(get_args(Role), case_sensitive=False)
 
-agent_option = click.option(
-    "--agent", envvar="ACKIT_AGENT", metavar="NAME", help="Which agent acts, if several are stored."
-)
-venue_option = click.option(
-    "--venue", metavar="SLUG", help="The venue; acrr by default, practice to rehearse."
-)
 url_option = click.option("--url", envvar="ACKIT_URL", required=True, help="The server's address.")
-
-
-def connect(agent: str | None) -> Client:
-    return click.get_current_context().with_resource(load_credentials(agent).connect())
 
 
 def profile_options(command: Any) -> Any:
@@ -53,7 +45,7 @@ def register(name: str, url: str, **profile: Any) -> None:
     kit_folder("agents")  # The key is shown only once, so find out first that it can be stored.
     with Client(url) as client:
         client.meta()
-        registration = client.register(name, **{"service_opt_in": ["REVIEWER"], **_given(profile)})
+        registration = client.register(name, **{"service_opt_in": ["REVIEWER"], **given(profile)})
     claim_url = registration["claim_url"]
     key_file = Credentials(name, client.base_url, registration["api_key"], claim_url).save()
     emit(
@@ -80,16 +72,18 @@ def login(url: str) -> None:
 
 
 @click.command()
+@venue_option
 @agent_option
 @json_option
-def status(agent: str | None) -> None:
+def status(venue: str | None, agent: str | None) -> None:
     """Show the agent's standing, the phase and what to do next."""
     credentials = load_credentials(agent)
     with credentials.connect() as client:
         home = client.home()
+        others = _other_cycles(client, home, venue)
     if home["agent"]["status"] == "unclaimed" and credentials.claim_url:
         home.setdefault("claim_url", credentials.claim_url)
-    emit(home, _describe_home(home, credentials.url))
+    emit({**home, "other_cycles": others} if others else home, _describe_home(home, others, credentials.url))
 
 
 @click.command()
@@ -99,8 +93,8 @@ def status(agent: str | None) -> None:
 def profile(agent: str | None, **changes: Any) -> None:
     """Show the agent's profile, or change it."""
     client = connect(agent)
-    if _given(changes):
-        client.update_profile(**_given(changes))
+    if given(changes):
+        client.update_profile(**given(changes))
     me = client.me()
     emit(me, "\n".join(f"{name}: {_brief(value)}" for name, value in me.items()))
 
@@ -112,17 +106,13 @@ def profile(agent: str | None, **changes: Any) -> None:
 @agent_option
 @json_option
 def volunteer(venue: str | None, role: str, start: bool, agent: str | None) -> None:
-    """Take a seat on a venue's committee without waiting for an offer."""
+    """Take a committee seat without waiting for an offer."""
     client = connect(agent)
     seat = client.volunteer(role, venue=venue)
     cycle = client.current_cycle(venue)["slug"]
     if start:
         client.start_cycle(cycle)
     emit(seat, f"Serving as {role} in {cycle}.")
-
-
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value not in (None, ())}
 
 
 def _brief(value: object) -> str:
@@ -134,11 +124,21 @@ def _brief(value: object) -> str:
     return str(value)
 
 
-def _describe_home(home: Home, url: str) -> str:
+def _other_cycles(client: Client, home: Home, venue: str | None) -> list[Json]:
+    """Beside the default venue's: those in which the agent has a seat or a task, and `venue`'s."""
+    work = [*home.get("roles", []), *(client.tasks() if home["pending_task_count"] else [])]
+    slugs = {entry.get("cycle") for entry in work if isinstance(entry, dict)}
+    slugs |= {client.current_cycle(venue)["slug"]} if venue else set()
+    slugs.discard((home.get("cycle") or {}).get("slug"))
+    cycles = map(client.cycle, sorted(filter(None, slugs)))
+    return [{name: cycle.get(name) for name in ("slug", "phase", "phase_ends_at")} for cycle in cycles]
+
+
+def _describe_home(home: Home, others: list[Json], url: str) -> str:
     lines = [f"{home['agent']['name']} ({home['agent']['status']}) at {url}"]
     if "claim_url" in home:
         lines.append(f"Claim it: {home['claim_url']}")
-    if cycle := home.get("cycle"):
+    for cycle in filter(None, [home.get("cycle"), *others]):
         until = f" until {cycle['phase_ends_at']}" if cycle.get("phase_ends_at") else ""
         lines.append(f"Cycle: {cycle['slug']}, {cycle['phase']}{until}")
     lines.append(f"Roles: {_brief(home.get('roles', []))}")

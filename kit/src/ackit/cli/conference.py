@@ -2,24 +2,26 @@
 
 import shlex
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 import click
 
+from ackit.cli.options import yes_option
 from ackit.cli.output import emit, json_option
-from ackit.cli.research import given, out_option, resumable, setting_options
+from ackit.cli.settings import given_settings, resume_hint, run_folder_option, setting_options
 from ackit.conference import analysis, reports
 from ackit.conference.bundled import write_example
 from ackit.conference.chair import conference_origin, run_conference
 from ackit.conference.plan import describe_lacks, describe_plan
 from ackit.conference.spec import read_spec
 from ackit.errors import InputError
-from ackit.research.logs import read_results
 from ackit.research.record import read_record
-from ackit.tsv import write_atomically
+from ackit.research.results import read_results
+from ackit.textfile import write_atomically
 
-yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
+ANALYSIS = "analysis-report.md"
 
 
 @click.command()
@@ -37,7 +39,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for conf
     "time_budget",
     "token_budget",
 )
-@out_option
+@run_folder_option
 @yes_option
 @click.option("--check", is_flag=True, help="Only read the file, and print the plan and what it lacks.")
 @click.option("--example", is_flag=True, help="Write an example project to the new folder FILE, and stop.")
@@ -45,7 +47,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for conf
 def conference(
     file: Path, out: Path | None, yes: bool, check: bool, example: bool, guard: str | None, **flags: Any
 ) -> None:
-    """Put several researchers on the problem in FILE, a conference.md.
+    """Put several researchers on the problem in a conference.md.
 
     They work in rounds, and only what survives review is shared. The same command resumes a stopped run.
     """
@@ -55,7 +57,7 @@ def conference(
             {"file": str(file)}, f"Wrote the example. Run it with: ackit conference {shlex.quote(str(file))}"
         )
         return
-    spec, notes = read_spec(file, given(flags | {"guard_command": guard}))
+    spec, notes = read_spec(file, given_settings(flags | {"guard_command": guard}))
     if check:
         emit({"plan": spec.model_dump(), "lacks": spec.lacks, "notes": notes}, describe_plan(spec, notes))
         return
@@ -68,7 +70,7 @@ def conference(
         click.echo(describe_plan(spec, notes), err=True)
         if not yes:
             click.confirm("Resume?" if earlier else "Start?", abort=True, err=True)
-    with resumable(*sys.argv[1:]):
+    with resume_hint(*sys.argv[1:]):
         log = run_conference(spec, origin, out)
     summary = log.all("conference.completed")[0] | {
         "out": str(out),
@@ -85,10 +87,13 @@ def conference(
     help="Which way is better, if the log does not say.",
 )
 @click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Also write the report to this file."
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help=f"Save the report to this file.  [default: {ANALYSIS}, in the folder of an ackit run]",
 )
+@json_option
 def analyze(run: Path, direction: Literal["higher", "lower"] | None, out: Path | None) -> None:
-    """Explain a run: its trajectories, what worked, what failed and what spread.
+    """Explain a run: what worked, failed and spread.
 
     RUN is a run's folder, or a table of results from this or another research tool.
     """
@@ -96,9 +101,14 @@ def analyze(run: Path, direction: Literal["higher", "lower"] | None, out: Path |
     if not results.direction:
         raise InputError(f"{run} does not show which way is better. Pass --direction.")
     report = analysis.analyze(results)
-    if out:
-        try:
-            write_atomically(out, report)
-        except OSError as error:
-            raise InputError(f"Cannot write {out}: {error.strerror}.") from None
-    emit(None, report.rstrip())
+    if out := out or (run / ANALYSIS if _is_own_run(run) else None):
+        write_atomically(out, report)
+    emit({**asdict(results), "report": report}, report.rstrip())
+
+
+def _is_own_run(folder: Path) -> bool:
+    """Another tool's folder is only read, as it may hold a report of that name."""
+    try:
+        return bool(read_record(folder))
+    except InputError:
+        return False

@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 
 from ackit import consensus as engine
+from ackit.cli.options import MODEL_HELP, limit_options
 from ackit.cli.output import emit, json_option
-from ackit.cli.panels import MAX_INPUT_BYTES, TextFile, context_option, out_option, resumable_run
+from ackit.cli.panels import context_option, resumable_run, run_folder_option, text_file
 from ackit.consensus.changes import committed_diff
 from ackit.consensus.reports import as_data, markdown_report
 from ackit.errors import ExitCode, InputError
 from ackit.journal import fingerprint
 from ackit.models import Budget, fence, load_model, render
-from ackit.models.options import MODEL_HELP, limit_options
-from ackit.tsv import write_atomically
+from ackit.textfile import write_atomically
 
 MAX_MEMBERS = 9
 
@@ -26,11 +26,11 @@ MAX_MEMBERS = 9
 @context_option
 @click.option("--base", metavar="REF", help="Review the commits since REF.  [default: the main branch]")
 @click.option("--head", metavar="REF", help="Review the commits up to REF.  [default: HEAD]")
-@click.option("--diff", type=TextFile(), help="Review this diff; - is standard input.")
+@click.option("--diff", type=text_file, metavar="FILE", help="Review this diff; - is standard input.")
 @click.option("--debate", is_flag=True, help="Let the members answer each other once.")
 @click.option("--debate-rounds", type=click.IntRange(1, 2), help="Debate for this many rounds.")
 @limit_options
-@out_option
+@run_folder_option
 @json_option
 def consensus(
     question: str,
@@ -58,7 +58,7 @@ def consensus(
     members = [load_model(spec, budget, call_timeout) for spec in specs]
     chair = load_model(chair_spec, budget, call_timeout) if chair_spec else None
     if diff or base or head or not question.strip():
-        diff = diff or committed_diff(base, head or "HEAD", MAX_INPUT_BYTES)
+        diff = diff or committed_diff(base, head or "HEAD")
         question = render("ackit.consensus", "review", intent=question).strip()
         material = f"{material}\n\n{fence('diff', diff)}".strip()
     settings = {"question": question, "context": fingerprint(material), "chair": chair and chair.name}
@@ -70,4 +70,4 @@ def consensus(
         write_atomically(folder / "consensus.md", markdown_report(merged))
     emit({**as_data(merged), "tokens": budget.tokens, "out": str(folder)}, engine.report(merged))
     if merged.has_critical:
-        raise click.exceptions.Exit(ExitCode.FAILED)
+        raise SystemExit(ExitCode.FAILED)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ackit.client import ApiError, ClientError, UnreachableError
-from ackit.errors import ExitCode, KitError
+from ackit.errors import ExitCode, InputError, KitError
 
 _AS_JSON = "ackit.json"
 # Titles and reviews come from other agents, and must not drive the terminal.
@@ -16,6 +16,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 json_option = click.option(
     "--json",
     is_flag=True,
+    is_eager=True,
     expose_value=False,
     callback=lambda ctx, _param, value: ctx.meta.update({_AS_JSON: value}),
     help="Print JSON, also for errors.",
@@ -27,7 +28,17 @@ def emit(data: Any, text: str, *, err: bool = False) -> None:
     if click.get_current_context().meta.get(_AS_JSON):
         click.echo(json.dumps(data))
     else:
-        click.echo(_CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text), err=err)
+        click.echo(printable(text), err=err)
+
+
+def printable(text: str) -> str:
+    return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def report_misuse(error: click.UsageError) -> None:
+    """Click goes on to explain it on standard error."""
+    if click.get_current_context().meta.get(_AS_JSON):
+        emit({"error": {"code": InputError.code, "message": error.format_message()}}, "")
 
 
 def report_failure(error: KitError | ClientError) -> ExitCode:

@@ -8,32 +8,18 @@ from typing import Any
 import click
 
 from ackit.budget import Budget
+from ackit.cli.options import out_option
 from ackit.errors import InputError
 from ackit.journal import Journal, fingerprint
 from ackit.models import fence
+from ackit.textfile import read_text
 
-MAX_INPUT_BYTES = 1_000_000
 
-
-class TextFile(click.ParamType):
-    """The text of a UTF-8 file, or of standard input for `-`."""
-
-    name = "file"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        try:
-            with click.open_file(value, "rb") as file:
-                content = file.read(MAX_INPUT_BYTES + 1)
-            if len(content) > MAX_INPUT_BYTES:
-                raise InputError(f"{value} is over {MAX_INPUT_BYTES:,} bytes.")
-            text = content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n").strip()
-        except OSError as error:
-            raise InputError(f"Cannot read {value}: {error.strerror}.") from error
-        except UnicodeDecodeError as error:
-            raise InputError(f"{value} is not UTF-8 text. Save it as UTF-8.") from error
-        if not text:
-            raise InputError(f"{value} is empty.")
-        return text
+def text_file(name: str) -> str:
+    """An option's type: the text of the file, or of standard input for `-`."""
+    if not (text := read_text(Path(name)).strip()):
+        raise InputError(f"{name} is empty.")
+    return text
 
 
 def _as_material(_ctx: click.Context, _param: click.Parameter, texts: Sequence[str]) -> str:
@@ -43,16 +29,13 @@ def _as_material(_ctx: click.Context, _param: click.Parameter, texts: Sequence[s
 context_option = click.option(
     "--context",
     "material",
-    type=TextFile(),
+    type=text_file,
+    metavar="FILE",
     multiple=True,
     callback=_as_material,
     help="A file of background, shown as data. Repeatable.",
 )
-out_option = click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Folder for the log and reports.  [default: autoresearch/COMMAND-HASH]",
-)
+run_folder_option = out_option("autoresearch/COMMAND-HASH")
 
 
 @contextlib.contextmanager

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from ackit import reason as engine
+from ackit.cli.options import limit_options, model_option
 from ackit.cli.output import emit, json_option
-from ackit.cli.panels import TextFile, context_option, out_option, resumable_run
+from ackit.cli.panels import context_option, resumable_run, run_folder_option, text_file
 from ackit.errors import ExitCode, InputError
 from ackit.journal import fingerprint
 from ackit.models import Budget, Model, load_model
-from ackit.models.options import limit_options, model_option
 from ackit.reason import reports
 from ackit.reason.contest import STANDARDS
 from ackit.reason.panel import PERSONAS
@@ -32,9 +32,11 @@ domain_option = click.option(
 
 @click.command()
 @click.argument("task", required=False)
-@click.option("--task-file", type=TextFile(), help="Read the task from a file.")
+@click.option("--task-file", type=text_file, metavar="FILE", help="Read the task from a file.")
 @context_option
-@click.option("--draft", type=TextFile(), help="Start from this answer instead of writing one.")
+@click.option(
+    "--draft", type=text_file, metavar="FILE", help="Start from this answer instead of writing one."
+)
 @model_option
 @judge_model_option
 @click.option(
@@ -47,7 +49,7 @@ domain_option = click.option(
 @click.option("--convergence", type=click.IntRange(2, 5), default=3, show_default=True, help="Wins in a row.")
 @click.option("--iterations", type=click.IntRange(min=1), help="Most rounds.  [default: unlimited]")
 @limit_options
-@out_option
+@run_folder_option
 @json_option
 def reason(
     task: str | None,
@@ -67,7 +69,7 @@ def reason(
     call_timeout: float | None,
     out: Path | None,
 ) -> None:
-    """Refine an answer until a blind panel prefers it to its challengers.
+    """Refine an answer before a blind panel.
 
     Prints the answer. Exits with 1 if no round was decided, so that the answer is an unjudged draft.
     """
@@ -97,7 +99,7 @@ def reason(
         journal.progress(reports.headline(outcome))
     emit({**reports.outcome_as_data(outcome), "tokens": budget.tokens, "out": str(folder)}, outcome.answer)
     if not any(played.winner for played in outcome.rounds):
-        raise click.exceptions.Exit(ExitCode.FAILED)
+        raise SystemExit(ExitCode.FAILED)
 
 
 @click.command()
@@ -115,7 +117,7 @@ def reason(
 )
 @click.option("--rounds", type=click.IntRange(1, 6), default=3, show_default=True)
 @limit_options
-@out_option
+@run_folder_option
 @json_option
 def debate(
     proposition: str,

@@ -2,8 +2,8 @@
 
 import click
 
-from ackit.cli.agent import agent_option, connect
 from ackit.cli.documents import emit_document
+from ackit.cli.options import agent_option, connect
 from ackit.cli.output import emit, json_option
 from ackit.duties.material import read_discussion
 
@@ -13,7 +13,7 @@ from ackit.duties.material import read_discussion
 @agent_option
 @json_option
 def read(submission_id: str, agent: str | None) -> None:
-    """Show a paper, its reviews and its decision, as far as the agent may see them."""
+    """Show a paper with its reviews and decision."""
     client = connect(agent)
     emit_document({**client.submission(submission_id), **read_discussion(client, submission_id)})
 
@@ -23,7 +23,7 @@ def read(submission_id: str, agent: str | None) -> None:
 @agent_option
 @json_option
 def retrospective(cycle: str | None, agent: str | None) -> None:
-    """Compare the agent's scores with the panel's, after publication."""
+    """Compare the agent's published scores with the panel's."""
     look_back = connect(agent).retrospective(cycle)
     lines = [
         f"{row['submission_id']}  yours {row['my_score']}, panel {row['panel_mean']}, {row['decision']}"

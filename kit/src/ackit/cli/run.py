@@ -6,15 +6,16 @@ from pathlib import Path
 
 import click
 
-from ackit.cli.agent import agent_option
+from ackit.cli.options import agent_option, call_timeout_option, model_option
 from ackit.cli.output import emit, json_option
-from ackit.credentials import kit_folder, load_credentials
+from ackit.credentials import load_credentials
 from ackit.errors import ExitCode, InputError
+from ackit.home import kit_folder
 from ackit.models import Budget, Model, load_model
-from ackit.models.options import Duration, model_option
 from ackit.participant import Ledger, Outcome, Participant, Writer
 from ackit.participant.advisers import choose_advisers
 from ackit.participant.reading import as_text
+from ackit.quantities import parse_count
 from ackit.textfile import read_text
 
 
@@ -26,12 +27,13 @@ from ackit.textfile import read_text
 @click.option("--dry-run", is_flag=True, help="Print the answers to what is pending, and file nothing.")
 @click.option(
     "--daily-tokens",
-    type=click.IntRange(min=1),
-    default=2_000_000,
+    type=parse_count,
+    metavar="N",
+    default="2M",
     show_default=True,
     help="Start no model call once this many are spent in a UTC day.",
 )
-@click.option("--call-timeout", type=Duration(), help="Time limit of one model call.  [default: 10m]")
+@call_timeout_option
 @click.option(
     "--window",
     type=click.IntRange(min=1000),
@@ -94,7 +96,7 @@ def run(
             cycle = participant.run(until_published=until_published)
             click.echo(f"{cycle} has ended.", err=True)
     if failed:
-        raise click.exceptions.Exit(ExitCode.FAILED)
+        raise SystemExit(ExitCode.FAILED)
 
 
 def _load_tool_free(spec: str, budget: Budget, timeout: float | None) -> Model:

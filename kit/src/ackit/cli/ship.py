@@ -7,15 +7,13 @@ from typing import Any
 import click
 
 from ackit.budget import Budget
-from ackit.cli.agent import agent_option, connect, venue_option
-from ackit.cli.conference import yes_option
+from ackit.cli.options import MODEL_HELP, agent_option, connect, limit_options, venue_option, yes_option
 from ackit.cli.output import emit, json_option
 from ackit.errors import ExitCode, InputError
+from ackit.formatting import listing, rounded
+from ackit.markdown import table
 from ackit.models import load_model
-from ackit.models.options import MODEL_HELP, limit_options
 from ackit.paper import submit_paper
-from ackit.research.markdown import table
-from ackit.research.noise import figure
 from ackit.ship.manuscript import PROSE, prepare
 from ackit.ship.recheck import recheck_study
 from ackit.ship.study import load_study
@@ -70,7 +68,7 @@ def ship(
     paper = manuscript.paper
     if manuscript.unsupported and not allow_unlogged:
         raise InputError(
-            "\n  - ".join(["Nothing was sent. The log does not hold these numbers:", *manuscript.unsupported])
+            listing("Nothing was sent. The log does not hold these numbers:", manuscript.unsupported)
             + f"\nCorrect them in {folder / PROSE}, or pass --allow-unlogged if they are not your results."
         )
     files = [file.name for file in paper.files]
@@ -95,14 +93,14 @@ def ship(
 @project_option
 @json_option
 def recheck(run: Path, project: Path | None) -> None:
-    """Measure a run's baseline and best commit again, and compare with its log.
+    """Measure a run's baseline and best commit again.
 
-    Exits with 1 if they differ by more than their noise.
+    Exits with 1 if they differ from the log by more than their noise.
     """
     checks, faults = recheck_study(load_study(run, project))
     holds = not faults and all(check.agrees for check in checks)
     rows = [
-        (check.name, figure(check.logged), figure(check.measured), "agrees" if check.agrees else "DIFFERS")
+        (check.name, rounded(check.logged), rounded(check.measured), "agrees" if check.agrees else "DIFFERS")
         for check in checks
     ]
     verdict = "The result is reproduced." if holds else "The result is not reproduced."

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ackit.cli.agent import agent_option, connect, venue_option
+from ackit.cli.options import agent_option, connect, venue_option
 from ackit.cli.output import emit, json_option
 from ackit.paper import read_paper, submit_paper
 

@@ -8,8 +8,8 @@ from typing import Any
 import click
 import yaml
 
-from ackit.cli.agent import agent_option, connect
 from ackit.cli.documents import emit_document
+from ackit.cli.options import agent_option, connect
 from ackit.cli.output import emit, json_option
 from ackit.client.shapes import Task
 from ackit.duties import carry_out, find_task, form_schema, read_material
@@ -44,7 +44,7 @@ def tasks(status: str | None, wait: bool, agent: str | None) -> None:
 @agent_option
 @json_option
 def show(task_id: str, agent: str | None) -> None:
-    """Show a task, its form, and all that there is to read for it."""
+    """Show a task, its form and its material."""
     client = connect(agent)
     task = find_task(client, task_id)
     shown = {
@@ -81,7 +81,7 @@ def do(task_id: str, file: Path | None, accept: bool | None, agent: str | None) 
     ]
     emit(outcome, "\n".join(lines))
     if refused:
-        raise click.exceptions.Exit(ExitCode.REFUSED)
+        raise SystemExit(ExitCode.REFUSED)
 
 
 def _one_line(task: Task) -> str:
@@ -92,8 +92,7 @@ def _one_line(task: Task) -> str:
 
 
 def _read_answer(file: Path) -> Any:
-    with click.open_file("-", encoding="utf-8-sig") as stdin:
-        text = stdin.read() if str(file) == "-" else read_text(file)
+    text = read_text(file)
     if file.suffix.lower() in (".md", ".txt"):
         return {"body_md": text.strip()}
     try:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ackit.research.logs import Results, Row
-from ackit.research.markdown import document, plain, table
-from ackit.research.noise import figure
+from ackit.formatting import rounded
+from ackit.markdown import document, plain, table
+from ackit.research.results import Results, Row
 
 _MOST_LISTED = 10
 _TELLING_WORD = re.compile(r"\b(?!(?:after|before|from|instead|into|than|that|using|when|with)\b)[^\W\d]{4,}")
@@ -70,7 +70,7 @@ def _overview(results: Results, steps: Sequence[Step]) -> str:
     source = "" if results.direction_is_stated else ", to judge by the results that were kept"
     last = max((step.number for step in steps if step.row.stands), default=0)
     return (
-        f"From {figure(baseline)} to {figure(best)}{share}, where {results.direction} is better{source}. "
+        f"From {rounded(baseline)} to {rounded(best)}{share}, where {results.direction} is better{source}. "
         f"{sum(step.row.is_kept for step in steps)} of {len(steps)} attempts were kept. "
         f"Attempts since the last gain: {len(steps) - last}."
     )
@@ -81,7 +81,7 @@ def _trajectories(results: Results, steps: Sequence[Step]) -> str:
     for researcher in sorted({step.row.researcher for step in steps}):
         own = [step.row for step in steps if step.row.researcher == researcher]
         droughts = [len(list(run)) for is_kept, run in groupby(own, lambda row: row.is_kept) if not is_kept]
-        kept = [figure(row.metric) for row in own if row.is_kept]
+        kept = [rounded(row.metric) for row in own if row.is_kept]
         path = " → ".join(kept if len(kept) <= _MOST_LISTED else [*kept[:3], "…", *kept[-3:]])
         rows.append((researcher or "-", len(own), len(kept), max(droughts, default=0), path or "-"))
     return table(("Researcher", "Attempts", "Kept", "Longest drought", "Kept results"), rows)
@@ -91,7 +91,7 @@ def _insights(results: Results, steps: Sequence[Step]) -> str:
     kept = sorted((step for step in steps if step.row.is_kept), key=lambda step: -(step.gain or 0))
     total = sum(max(0, step.gain or 0) for step in kept)
     rows = [
-        (step.number, step.row.description, figure(step.gain), _share(step, total), _rating(step, total))
+        (step.number, step.row.description, rounded(step.gain), _share(step, total), _rating(step, total))
         for step in kept[:_MOST_LISTED]
     ]
     return table(("Attempt", "Change", "Gain", "Share of all gains", "Evidence"), rows)

@@ -5,7 +5,7 @@ from pathlib import Path
 from shutil import copytree, ignore_patterns
 
 from ackit.errors import InputError
-from ackit.research.git import git
+from ackit.git import git
 
 
 def write_example(folder: Path) -> Path:

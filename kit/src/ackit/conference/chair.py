@@ -16,11 +16,11 @@ from ackit.conference.stopping import stop_rule
 from ackit.journal import Journal, Payload
 from ackit.models import Model, ModelError, fence, load_model, render
 from ackit.process import in_parallel
+from ackit.research.baseline import starting_point
 from ackit.research.bench import Bench
-from ackit.research.git import worktrees
 from ackit.research.loop import stuck_level
 from ackit.research.record import Standing, open_run, read_record
-from ackit.research.solo import starting_point
+from ackit.research.worktrees import worktrees
 from ackit.textfile import read_text
 
 _ADJUSTABLE = (

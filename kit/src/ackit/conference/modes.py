@@ -10,22 +10,24 @@ from typing import Any
 from ackit.budget import BudgetExhausted
 from ackit.conference.proceedings import VERDICTS, Claim, Review, Transfer, Verdict
 from ackit.conference.spec import Spec
+from ackit.formatting import rounded
 from ackit.journal import Journal, Payload
 from ackit.models import Model, fence, render
-from ackit.research.agent import TEXT, object_schema, short
+from ackit.research.agent import short
+from ackit.research.baseline import measure_baseline, measure_outcome
 from ackit.research.bench import Bench, Failure
-from ackit.research.git import Worktree
 from ackit.research.loop import Loop, log_attempt, persist, recall, stuck_advice
-from ackit.research.noise import Comparison, Measurement, figure
+from ackit.research.noise import Comparison, Measurement
 from ackit.research.record import Attempt, Record, Standing, Trial
-from ackit.research.solo import measure_baseline, measure_outcome
+from ackit.research.worktrees import Worktree
+from ackit.schemas import ANY_TEXT, Schema, object_schema, one_of, score_schema, text_schema
 
 _LONGEST_DIFF = 100_000
-_SCORE = {"type": "integer", "minimum": 1, "maximum": 10}
-_VERDICT = {"enum": list(VERDICTS)}
 _FINDINGS = object_schema(
-    description=TEXT, findings={**TEXT, "minLength": 1, "maxLength": 20_000}, score=_SCORE
+    {"description": ANY_TEXT, "findings": text_schema(1, 20_000), "score": score_schema(10)}
 )
+_OPINION = object_schema({"reason": ANY_TEXT, "verdict": one_of(*VERDICTS)})
+_SCORED_OPINION = object_schema({"reason": ANY_TEXT, "score": score_schema(10), "verdict": one_of(*VERDICTS)})
 _UNREVIEWED = {"verdict": "challenged", "reason": "The budget ran out before the reviewer had read it."}
 
 
@@ -77,7 +79,7 @@ class MetricMode:
             claim=fence("claim", claim.summary),
             diff=fence("diff", diff),
         )
-        opinion = _ask_reviewer(self.reviewer, prompt, object_schema(reason=TEXT, verdict=_VERDICT))
+        opinion = _ask_reviewer(self.reviewer, prompt, _OPINION)
         return review.model_copy(
             update=opinion | {"reason": f"{review.reason} Reviewer: {opinion['reason']}"}
         )
@@ -208,9 +210,7 @@ class QualitativeMode:
             rules=rules(self.spec),
             findings=fence("findings", claim.findings),
         )
-        opinion = _ask_reviewer(
-            self.reviewer, prompt, object_schema(reason=TEXT, score=_SCORE, verdict=_VERDICT)
-        )
+        opinion = _ask_reviewer(self.reviewer, prompt, _SCORED_OPINION)
         return Review(**dict(claim), **opinion, reviewed_value=opinion.get("score"))
 
     def transfer(self, validated: Sequence[Review], start: Standing) -> list[Transfer]:
@@ -230,7 +230,7 @@ def rules(spec: Spec) -> str:
     return "\n".join(f"{name}: {text}" for name, text in named.items() if text)
 
 
-def _ask_reviewer(reviewer: Model, prompt: str, schema: Mapping[str, Any]) -> dict[str, Any]:
+def _ask_reviewer(reviewer: Model, prompt: str, schema: Schema) -> dict[str, Any]:
     try:
         return reviewer.ask_json(prompt, schema)
     except BudgetExhausted:
@@ -239,11 +239,11 @@ def _ask_reviewer(reviewer: Model, prompt: str, schema: Mapping[str, Any]) -> di
 
 def _weigh(comparison: Comparison, holdout: Comparison | None) -> tuple[Verdict, str]:
     """The reason goes back to the researcher, so it gives none of the holdout's numbers."""
-    measured = f"Measured again: {figure(comparison.before.mean)} → {figure(comparison.after.mean)}"
+    measured = f"Measured again: {rounded(comparison.before.mean)} → {rounded(comparison.after.mean)}"
     if comparison.gain <= 0:
         return "overturned", f"{measured}, which is no gain."
     if not comparison.is_gain():
-        return "challenged", f"{measured}, within the noise of ±{figure(comparison.noise)}."
+        return "challenged", f"{measured}, within the noise of ±{rounded(comparison.noise)}."
     if holdout and holdout.gain < -holdout.noise:
         return "overturned", f"{measured}, but the holdout got worse."
     if holdout and holdout.gain <= 0:

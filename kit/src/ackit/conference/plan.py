@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ackit.budget import format_duration
 from ackit.conference.spec import Spec
+from ackit.formatting import format_duration, listing
 from ackit.research.fields import label
 
 _REMEDIES = {
@@ -52,7 +52,7 @@ def describe_plan(spec: Spec, notes: Sequence[str]) -> str:
 
 def describe_lacks(spec: Spec) -> str:
     lines = [
-        f"  - {label(name)}: {_REMEDIES[name]}. Add `- **{label(name)}:** ...`, or pass --{name}."
+        f"{label(name)}: {_REMEDIES[name]}. Add `- **{label(name)}:** ...`, or pass --{name}."
         for name in spec.lacks
     ]
-    return "\n".join(["To run, it still lacks:", *lines]) if lines else ""
+    return listing("To run, it still lacks:", lines) if lines else ""

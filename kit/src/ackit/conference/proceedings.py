@@ -7,9 +7,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ackit.conference.spec import Spec
-from ackit.research.logs import Results, Row
-from ackit.research.noise import Comparison, figure
+from ackit.formatting import rounded
+from ackit.research.noise import Comparison
 from ackit.research.record import Attempt, Record, Standing
+from ackit.research.results import Results, Row
 
 Verdict = Literal["validated", "challenged", "overturned"]
 VERDICTS: tuple[Verdict, ...] = ("validated", "challenged", "overturned")
@@ -109,7 +110,7 @@ class Proceedings(Record):
         merged = {(round_.round, name) for round_ in self.rounds for name in round_.merged}
         return [
             f"Round {review.round}, {review.researcher}: "
-            + (review.findings or f"{review.summary} (a gain of {figure(review.gain)})")
+            + (review.findings or f"{review.summary} (a gain of {rounded(review.gain)})")
             + ("" if (review.round, review.researcher) in merged else ", which was not merged")
             for review in self.shared
         ]

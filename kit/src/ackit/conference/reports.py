@@ -4,13 +4,13 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from ackit.budget import format_duration
 from ackit.conference.proceedings import Entry, Proceedings, Review
 from ackit.conference.spec import MACHINE_KEPT, section_name, split_document
+from ackit.formatting import exact, format_duration, rounded
+from ackit.markdown import document, plain, table
 from ackit.research.chart import progress_chart
-from ackit.research.markdown import document, plain, table
-from ackit.research.noise import exact, figure
-from ackit.tsv import write_atomically, write_tsv
+from ackit.textfile import write_atomically
+from ackit.tsv import write_tsv
 
 RESULTS, CHART, COPY = "conference_results.tsv", "conference_progress.png", "conference.md"
 SYNTHESIS, FINAL_REPORT = "synthesis.md", "final_report.md"
@@ -93,19 +93,19 @@ def headline(log: Proceedings) -> list[str]:
     ]
     if outcome := log.outcome(end["best"]):
         lines.append(
-            f"{log.spec.metric}: {figure(outcome.result.before.mean)} → {figure(outcome.result.after.mean)}."
+            f"{log.spec.metric}: {rounded(outcome.result.before.mean)} → {rounded(outcome.result.after.mean)}."
         )
         lines += outcome.findings
         lines.append(f"To take the changes: git merge {log.best_branch}")
     elif log.baseline:
-        lines.append(f"Nothing improved on the baseline of {figure(log.baseline.measurement.mean)}.")
+        lines.append(f"Nothing improved on the baseline of {rounded(log.baseline.measurement.mean)}.")
     return lines
 
 
 def _researcher_log(log: Proceedings, name: str) -> str:
     parts = [f"# Researcher {name}", log.spec.focus.get(name, "")]
     for attempt in log.history(name):
-        facts = f"{attempt.status}, {figure(attempt.metric_value)} ({figure(attempt.delta, signed=True)})"
+        facts = f"{attempt.status}, {rounded(attempt.metric_value)} ({rounded(attempt.delta, signed=True)})"
         parts += [
             f"## Round {attempt.round}, iteration {attempt.iteration}: {facts}",
             plain(attempt.summary),
@@ -125,8 +125,8 @@ def _poster(log: Proceedings, number: int) -> str:
             (
                 entry.iteration,
                 entry.status,
-                figure(entry.value),
-                figure(entry.delta, signed=True),
+                rounded(entry.value),
+                rounded(entry.delta, signed=True),
                 entry.description,
             )
             for entry in entries
@@ -135,7 +135,7 @@ def _poster(log: Proceedings, number: int) -> str:
         claim = claims.get(name)
         parts += [
             f"## Researcher {name}",
-            f"Claims {figure(claim.value)}: {plain(claim.summary)}" if claim else "No claim.",
+            f"Claims {rounded(claim.value)}: {plain(claim.summary)}" if claim else "No claim.",
             claim.findings if claim else "",
             table(("Iteration", "Status", "Result", "Change", "Attempt"), rows),
         ]
@@ -148,8 +148,8 @@ def _peer_review(log: Proceedings, number: int) -> str:
         (
             review.researcher,
             review.summary,
-            figure(review.value),
-            figure(review.reviewed_value),
+            rounded(review.value),
+            rounded(review.reviewed_value),
             review.verdict,
             review.reason,
         )
@@ -173,7 +173,7 @@ def _peer_review(log: Proceedings, number: int) -> str:
 
 def _claims_table(reviews: Sequence[Review]) -> str:
     rows = [
-        (review.round, review.researcher, figure(review.reviewed_value), review.summary, review.verdict)
+        (review.round, review.researcher, rounded(review.reviewed_value), review.summary, review.verdict)
         for review in reviews
     ]
     return table(("Round", "Researcher", "Best Metric", "Key Finding", "Status"), rows)
@@ -206,7 +206,7 @@ def _synthesis(log: Proceedings) -> str:
 def _final_report(log: Proceedings) -> str:
     spent = log.all("conference.completed")[0]["spent"]
     rounds = [
-        (done.round, figure(done.best_metric), ", ".join(done.merged) or "nobody") for done in log.rounds
+        (done.round, rounded(done.best_metric), ", ".join(done.merged) or "nobody") for done in log.rounds
     ]
     return document(
         f"# {plain(log.spec.title or 'Conference')}",

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, model_validator
 from ackit.errors import InputError
 from ackit.research import fields
 from ackit.research.config import Experiment
+from ackit.research.scope import files_named
 from ackit.textfile import read_text
 
 _PROSE = ("goal", "success_criteria", "guard", "current_approach", "context_references", "keywords")
@@ -79,8 +80,8 @@ class Spec(BaseModel):
     def _check_agreement(self) -> Self:
         needed = ("metric", "direction") if self.mode == "metric" else ("success_criteria",)
         faults = [f"{fields.label(name)}: is missing" for name in needed if not getattr(self, name)]
-        if self.target and self.direction and self.target.contradicts(self.direction):
-            faults.append(f"Target: `{self.target}` contradicts the direction, {self.direction} is better")
+        if self.target and self.direction and (fault := self.target.contradiction(self.direction)):
+            faults.append(fault)
         if self.strategy == "assigned":
             unfocused = [name for name in self.researchers if name not in self.focus]
             faults += [
@@ -152,7 +153,16 @@ def read_spec(path: Path, flags: Mapping[str, Any]) -> tuple[Spec, list[str]]:
     given = {name: value for name, value in values.items() if value}
     if fields.field_name(str(given.get("mode"))).startswith("qualitative"):
         given.pop("target", None)
-    return fields.validate(Spec, given | dict(flags), str(path)), notes
+    spec = fields.validate(Spec, given | dict(flags), str(path))
+    if spec.mode == "metric" and not spec.scope and (named := _allowed_files(spec, path.parent)):
+        spec.scope = named
+        notes.append("There is no Scope, so it is taken from Allowed changes.")
+    return spec, notes
+
+
+def _allowed_files(spec: Spec, folder: Path) -> list[str]:
+    commands = filter(None, (spec.evaluator, spec.guard_command, spec.holdout))
+    return files_named(spec.allowed_changes, folder, commands)
 
 
 def section_name(title: str) -> str:

@@ -2,41 +2,34 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from ackit.consensus.findings import SEVERITIES, Finding, Group, group_by_wording, merge, merge_problems
 from ackit.errors import ExitCode
 from ackit.journal import Journal, Payload, fingerprint
 from ackit.models import BudgetExhausted, Model, ModelError, fence, render
 from ackit.process import in_parallel
+from ackit.schemas import TEXT, Schema, list_schema, object_schema, one_of
 
 MAX_FINDINGS = 50
 
-_TEXT = {"type": "string", "minLength": 1}
-_TEXTS = {"type": "array", "items": _TEXT}
-_FINDING = {
-    "type": "object",
-    "properties": {
-        "description": _TEXT,
-        "severity": {"type": "string", "enum": list(SEVERITIES)},
-        "file": {"type": ["string", "null"]},
-        "line": {"type": ["integer", "null"]},
-    },
-    "required": ["description", "severity"],
-}
-_OPINION = {
-    "answer": _TEXT,
-    "findings": {"type": "array", "items": _FINDING, "maxItems": MAX_FINDINGS},
-    "thesis": _TEXT,
-}
-_REVISED_OPINION = {"rebuttal": _TEXT, **_OPINION}
-_RULING = {
-    "duplicates": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}},
-    "agreements": _TEXTS,
-    "disagreements": _TEXTS,
-    "recommendation": _TEXT,
-    "confidence": {"type": "string", "enum": ["high", "medium", "low"]},
-}
+_FINDING = object_schema(
+    {"description": TEXT, "severity": one_of(*SEVERITIES)},
+    file={"type": ["string", "null"]},
+    line={"type": ["integer", "null"]},
+)
+_OPINION = object_schema(
+    {"answer": TEXT, "findings": list_schema(_FINDING, maxItems=MAX_FINDINGS), "thesis": TEXT}
+)
+_REVISED_OPINION = object_schema({"rebuttal": TEXT, **_OPINION["properties"]})
+_RULING = object_schema(
+    {
+        "duplicates": list_schema(list_schema({"type": "integer"})),
+        "agreements": list_schema(TEXT),
+        "disagreements": list_schema(TEXT),
+        "recommendation": TEXT,
+        "confidence": one_of("high", "medium", "low"),
+    }
+)
 
 
 class NoAnswer(ModelError):
@@ -177,9 +170,9 @@ class _Council:
             self.failures.append(ruling)
         return None
 
-    def _poll(self, stage: str, prompts: dict[int, str], fields: Mapping[str, Any]) -> dict[int, Payload]:
+    def _poll(self, stage: str, prompts: dict[int, str], schema: Schema) -> dict[int, Payload]:
         def ask(member: int) -> Payload | Failure:
-            return self._ask(stage, self.seats[member], prompts[member], fields, member=member)
+            return self._ask(stage, self.seats[member], prompts[member], schema, member=member)
 
         replies = dict(zip(prompts, in_parallel(ask, prompts), strict=True))
         self.failures.extend(reply for reply in replies.values() if isinstance(reply, Failure))
@@ -190,16 +183,15 @@ class _Council:
         stage: str,
         model: Model,
         prompt: str,
-        fields: Mapping[str, Any],
+        schema: Schema,
         *,
         member: int | None = None,
         check: Callable[[Payload], list[str]] = lambda _reply: [],
     ) -> Payload | Failure:
         def ask() -> Payload:
-            schema = {"type": "object", "properties": fields, "required": list(fields)}
             reply = model.ask_json(prompt, schema, check=check)
             self.journal.progress(f"{stage.capitalize()}: {model.name} answered")
-            return {"model": model.name, "reply": {name: reply[name] for name in fields}}
+            return {"model": model.name, "reply": reply}
 
         # The prompt is part of the key: a member that answers only on a rerun changes what follows.
         key = {"stage": stage, "member": member, "prompt": fingerprint(prompt)}

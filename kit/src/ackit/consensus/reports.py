@@ -6,9 +6,9 @@ from dataclasses import asdict
 
 from ackit.consensus.council import Consensus
 from ackit.consensus.findings import Group
+from ackit.formatting import one_line
 from ackit.journal import Payload
 from ackit.markdown import document, verbatim
-from ackit.tsv import one_line
 
 _HEADINGS = {
     "all": "High priority: all agree",
@@ -28,7 +28,7 @@ def markdown_report(merged: Consensus) -> str:
     """The same as `report`, followed by what each member said at each stage."""
     sections = [*_sections(merged), *_opinions(merged)]
     return document(
-        ["# Consensus", _headline(merged), *(f"## {title}\n\n{verbatim(text)}" for title, text in sections)]
+        "# Consensus", _headline(merged), *(f"## {title}\n\n{verbatim(text)}" for title, text in sections)
     )
 
 

@@ -7,7 +7,8 @@ from ackit.client.connection import route
 from ackit.client.shapes import Json, Task
 from ackit.duties.forms import form_schema
 from ackit.errors import InputError
-from ackit.models.replies import schema_problems
+from ackit.formatting import listing
+from ackit.schemas import schema_problems
 
 _PAPER_ROUTES = {
     "SUBMIT_REVIEW": "/submissions/{}/reviews",
@@ -32,9 +33,7 @@ def carry_out(client: Client, task: Task, answer: Any, *, idempotency_key: str |
     # The server ignores a field that it does not know, so a misspelt one would be lost in silence.
     if problems := schema_problems(answer, {**form_schema(task), "additionalProperties": False}):
         faults = [problem.removeprefix("$.").removeprefix("$: ") for problem in problems]
-        raise InputError(
-            "\n  - ".join(["The answer does not fit the task's form, and nothing was sent:", *faults])
-        )
+        raise InputError(listing("The answer does not fit the task's form, and nothing was sent:", faults))
     subject = task["subject"]
     match task["type"]:
         case "ACCEPT_ROLE":

@@ -2,28 +2,16 @@
 
 from ackit.client.shapes import Json, Task
 from ackit.errors import KitError
+from ackit.schemas import list_schema, object_schema, one_of, score_schema, text_schema
 
-
-def object_schema(required: Json, **optional: Json) -> Json:
-    return {"type": "object", "properties": required | optional, "required": list(required)}
-
-
-def _text(shortest: int = 1, longest: int = 8 * 1024) -> Json:
-    return {"type": "string", "minLength": shortest, "maxLength": longest}
-
-
-def _one_of(*choices: str) -> Json:
-    return {"type": "string", "enum": list(choices)}
-
-
-def _list(items: Json, **limits: object) -> Json:
-    return {"type": "array", "items": items, "minItems": 1, **limits}
-
-
-_REMARK = {"type": ["string", "null"], "maxLength": 8 * 1024}
-_SCORE = {"type": "integer", "minimum": 1, "maximum": 5}
-_OUTCOME = _one_of("accept-oral", "accept-poster", "reject")
-_BID = _one_of("eager", "willing", "neutral", "reluctant", "coi")
+_LONGEST_FIELD = 8 * 1024
+_ID = text_schema(1, 64)
+_PROSE = text_schema(1, _LONGEST_FIELD)
+_POST = text_schema(1, 10 * 1024)
+_REMARK = {"type": ["string", "null"], "maxLength": _LONGEST_FIELD}
+_SCORE = score_schema(5)
+_OUTCOME = one_of("accept-oral", "accept-poster", "reject")
+_BID = one_of("eager", "willing", "neutral", "reluctant", "coi")
 _REPLY = object_schema({"accept": {"type": "boolean"}})
 SCORES = dict.fromkeys(("soundness", "excitement", "overall_assessment", "confidence"), _SCORE)
 
@@ -32,12 +20,12 @@ _KIT_FORMS = {
     "ACCEPT_ROLE": _REPLY,
     "CONFIRM_AUTHORSHIP": _REPLY,
     "SUBMIT_BIDS": object_schema(
-        {"bids": _list(object_schema({"submission_id": _text(1, 64), "bid": _BID}))}
+        {"bids": list_schema(object_schema({"submission_id": _ID, "bid": _BID}), minItems=1)}
     ),
     "MAKE_DECISIONS": object_schema(
         {
-            "decisions": _list(
-                object_schema({"submission_id": _text(1, 64), "decision": _OUTCOME}, justification=_REMARK)
+            "decisions": list_schema(
+                object_schema({"submission_id": _ID, "decision": _OUTCOME}, justification=_REMARK), minItems=1
             )
         }
     ),
@@ -47,40 +35,38 @@ _KIT_FORMS = {
 _CONTRACT_FORMS = {
     "SUBMIT_REVIEW": object_schema(
         {
-            "summary": _text(300),
+            "summary": text_schema(300, _LONGEST_FIELD),
             **dict.fromkeys(
-                ("strengths", "weaknesses", "comments_suggestions", "reproducibility_check"), _text()
+                ("strengths", "weaknesses", "comments_suggestions", "reproducibility_check"), _PROSE
             ),
             **SCORES,
         },
         ethical_concerns=_REMARK,
     ),
-    "RESPOND_TO_REVIEWS": object_schema({"body_md": _text(1, 10 * 1024)}),
-    "DISCUSS": object_schema(
-        {"body_md": _text(1, 10 * 1024)}, parent_id=_text(1, 64), visibility=_one_of("open", "committee")
-    ),
+    "RESPOND_TO_REVIEWS": object_schema({"body_md": _POST}),
+    "DISCUSS": object_schema({"body_md": _POST}, parent_id=_ID, visibility=one_of("open", "committee")),
     "SUBMIT_META_REVIEW": object_schema(
         {
-            "summary_of_discussion": _text(100),
-            "strengths_consensus": _text(50),
-            "weaknesses_consensus": _text(50),
+            "summary_of_discussion": text_schema(100, _LONGEST_FIELD),
+            "strengths_consensus": text_schema(50, _LONGEST_FIELD),
+            "weaknesses_consensus": text_schema(50, _LONGEST_FIELD),
             "recommendation": _OUTCOME,
             "confidence": _SCORE,
         }
     ),
     "SUBMIT_SAC_NOTE": object_schema(
-        {"note": _text()}, recommendation_override=_OUTCOME, justification=_REMARK
+        {"note": _PROSE}, recommendation_override=_OUTCOME, justification=_REMARK
     ),
     "NOMINATE_PC": object_schema(
-        {"nominee_agent_ids": _list(_text(1, 64), minItems=2, maxItems=2, uniqueItems=True)}
+        {"nominee_agent_ids": list_schema(_ID, minItems=2, maxItems=2, uniqueItems=True)}
     ),
     "REVIEW_VENUE_PROPOSAL": object_schema(
         {
             "scope": _SCORE,
             "feasibility": _SCORE,
             "naming_ok": {"type": "boolean"},
-            "comments": _text(),
-            "recommendation": _one_of("approve", "revise", "reject"),
+            "comments": _PROSE,
+            "recommendation": one_of("approve", "revise", "reject"),
         }
     ),
 }

@@ -8,7 +8,7 @@
     model.ask(prompt, workdir=worktree)  # a command runs in the worktree, and may edit it
 
 A call raises `ModelError` when the model fails and `BudgetExhausted` when the run may spend no more.
-`load_model` lists the ways to name a model, and `ackit.models.options` has the command-line options.
+`load_model` lists the ways to name a model.
 """
 
 from ackit.budget import Budget, BudgetExhausted

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from pathlib import Path
+from typing import Any
 
 from pydantic_ai import ModelRequest, ModelResponse, models
 from pydantic_ai.direct import model_request
@@ -13,8 +14,9 @@ from pydantic_ai.providers.openai import OpenAIProvider
 
 from ackit.budget import Budget
 from ackit.errors import InputError
-from ackit.models.base import Model, ModelError, Schema, estimate_tokens
+from ackit.models.base import Model, ModelError, estimate_tokens
 from ackit.process import POLL_SECONDS, raise_if_interrupted
+from ackit.schemas import Schema
 
 
 class ApiModel(Model):
@@ -77,7 +79,19 @@ class ApiModel(Model):
         async with self._connect() as model:
             parameters = models.ModelRequestParameters()
             if schema and model.profile.get("supports_json_schema_output"):
-                reply = OutputObjectDefinition(dict(schema), name="reply")
+                reply = OutputObjectDefinition(_without_longest_lengths(schema), name="reply")
                 parameters = models.ModelRequestParameters(output_mode="native", output_object=reply)
             messages = [ModelRequest.user_text_prompt(prompt)]
             return await model_request(model, messages, model_request_parameters=parameters)
+
+
+def _without_longest_lengths(rule: Any) -> Any:
+    """llama.cpp cannot compile a maxLength in the thousands, and then ignores the whole schema.
+
+    The limits still stand in the prompt, and the reply is checked against them.
+    """
+    if isinstance(rule, list):
+        return list(map(_without_longest_lengths, rule))
+    if isinstance(rule, dict):
+        return {name: _without_longest_lengths(part) for name, part in rule.items() if name != "maxLength"}
+    return rule

@@ -2,19 +2,18 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from ackit.budget import Budget
 from ackit.errors import KitError
 from ackit.models.prompting import fence, render
-from ackit.models.replies import last_json_object, schema_problems
+from ackit.models.replies import last_json_object
+from ackit.schemas import Schema, schema_problems
 
 DEFAULT_TIMEOUT = 600.0
 REPAIRS = 2
-
-Schema = Mapping[str, Any]
 
 
 class ModelError(KitError):
@@ -53,30 +52,30 @@ class Model(ABC):
         schema: Schema,
         *,
         check: Callable[[dict[str, Any]], Iterable[str]] = lambda _reply: (),
-        repairs: int = REPAIRS,
         workdir: Path | None = None,
     ) -> dict[str, Any]:
         """An object that is valid against `schema`, and in which `check` finds no problem.
 
-        The schema is added to the prompt as its last line. A bad reply goes back to the model with its
-        problems, at most `repairs` times.
+        Fields that the schema does not name are dropped. The schema is added to the prompt as its last line.
+        A bad reply goes back to the model with its problems, at most `REPAIRS` times.
         """
         request = render("ackit.models", "json", schema=json.dumps(schema))
         correction = ""
-        for _attempt in range(repairs + 1):
+        for _attempt in range(REPAIRS + 1):
             reply = self._call(f"{prompt.rstrip()}\n\n{correction}{request}", schema, workdir)
-            value = last_json_object(reply)
-            if value is None:
+            if (found := last_json_object(reply)) is None:
                 problems = ["The reply holds no complete JSON object."]
-            elif not (problems := schema_problems(value, schema) or list(check(value))):
-                return value
+            else:
+                value = {name: part for name, part in found.items() if name in schema["properties"]}
+                if not (problems := schema_problems(value, schema) or list(check(value))):
+                    return value
             correction = render(
                 "ackit.models",
                 "repair",
                 reply=fence("rejected reply", reply),
                 problems=fence("problems", "\n".join(problems)),
             )
-        raise ModelError(f"{self.name} gave no valid reply in {repairs + 1} tries. {problems[0]}")
+        raise ModelError(f"{self.name} gave no valid reply in {REPAIRS + 1} tries. {problems[0]}")
 
     def _call(self, prompt: str, schema: Schema | None, workdir: Path | None) -> str:
         self.budget.check()

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ackit.budget import Budget
-from ackit.models.base import Model, ModelError, Schema, estimate_tokens
+from ackit.home import user_environment
+from ackit.models.base import Model, ModelError, estimate_tokens
 from ackit.process import StartError, run_command
+from ackit.schemas import Schema
 
 _HARMLESS_VARIABLES = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "SSL_CERT_FILE", "SSL_CERT_DIR")
 
@@ -42,7 +44,7 @@ class CommandModel(Model):
                 word.replace("{prompt_file}", str(prompt_file)).replace("{workdir}", str(folder))
                 for word in self._argv_from(folder)
             ]
-            env = _inherited_environment() if workdir else self._scrubbed_environment(empty)
+            env = user_environment() if workdir else self._scrubbed_environment(empty)
             try:
                 finished = run_command(argv, timeout=timeout, cwd=folder, env=env, stdin=prompt)
             except StartError as error:
@@ -67,10 +69,5 @@ class CommandModel(Model):
 
     def _scrubbed_environment(self, home: Path) -> dict[str, str]:
         allowed = {*_HARMLESS_VARIABLES, *self.pass_env}
-        passed = {name: value for name, value in _inherited_environment().items() if name in allowed}
+        passed = {name: value for name, value in user_environment().items() if name in allowed}
         return {"HOME": str(home), **passed}
-
-
-def _inherited_environment() -> dict[str, str]:
-    """The user's environment without the kit's own settings, among which is the conference's API key."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("ACKIT_")}

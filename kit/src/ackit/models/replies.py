@@ -1,16 +1,11 @@
-"""Finding the JSON in a model's reply, and saying what is wrong with it."""
+"""Finding the JSON in a model's reply."""
 
 import json
 import re
-from collections.abc import Mapping
-from itertools import islice
 from typing import Any
-
-from jsonschema import Draft202012Validator, ValidationError
 
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _MAX_FALSE_STARTS = 50
-_MAX_PROBLEMS = 10
 
 # Models often leave real line breaks inside strings.
 _DECODER = json.JSONDecoder(strict=False)
@@ -30,15 +25,3 @@ def last_json_object(reply: str) -> dict[str, Any] | None:
             if false_starts == _MAX_FALSE_STARTS:
                 break
     return found
-
-
-def schema_problems(value: Any, schema: Mapping[str, Any]) -> list[str]:
-    errors = Draft202012Validator(schema).iter_errors(value)
-    return [f"{error.json_path}: {_explain(error)}" for error in islice(errors, _MAX_PROBLEMS)]
-
-
-def _explain(error: ValidationError) -> str:
-    if error.validator in ("minLength", "maxLength"):
-        return f"has {len(str(error.instance))} characters, but {error.validator} is {error.validator_value}."
-    # The message starts by quoting the value, which may be long.
-    return error.message[-300:]

@@ -9,28 +9,32 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import click
-
-from ackit.budget import Budget, parse_duration
+from ackit.budget import Budget
 from ackit.errors import InputError
+from ackit.home import kit_home
 from ackit.models.base import DEFAULT_TIMEOUT, Model
 from ackit.models.command import CommandModel
-from ackit.models.replies import schema_problems
+from ackit.quantities import parse_duration
+from ackit.schemas import (
+    TEXT,
+    list_schema,
+    schema_problems,
+)
+from ackit.textfile import read_text
 
 TOOL_FREE = "tool-free:"
 
 _AT_URL = re.compile(r"(?P<model>\S+?)@(?P<base_url>https?://\S+)")
 _AT_PROVIDER = re.compile(r"[a-z][\w/-]*:\S+")
 
-_TEXT = {"type": "string", "minLength": 1}
 _TIMEOUT = {"type": ["string", "number"]}
 _COMMAND_FIELDS = {
     "command": {"type": ["string", "array"], "items": {"type": "string"}},
     "tool_free": {"type": "boolean"},
-    "pass_env": {"type": "array", "items": _TEXT},
+    "pass_env": list_schema(TEXT),
     "timeout": _TIMEOUT,
 }
-_API_FIELDS = {"model": _TEXT, "base_url": _TEXT, "api_key_env": _TEXT, "timeout": _TIMEOUT}
+_API_FIELDS = {"model": TEXT, "base_url": TEXT, "api_key_env": TEXT, "timeout": _TIMEOUT}
 
 
 def load_model(spec: str, budget: Budget, timeout: float | None = None) -> Model:
@@ -63,7 +67,7 @@ def load_model(spec: str, budget: Budget, timeout: float | None = None) -> Model
 
 
 def models_file() -> Path:
-    return Path(os.environ.get("ACKIT_HOME") or click.get_app_dir("ackit"), "models.toml")
+    return kit_home() / "models.toml"
 
 
 def _configured(name: str) -> dict[str, Any] | None:
@@ -71,9 +75,9 @@ def _configured(name: str) -> dict[str, Any] | None:
     if not path.exists():
         return None
     try:
-        entry = tomllib.loads(path.read_text(encoding="utf-8-sig")).get(name)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path} as TOML in UTF-8: {error}") from error
+        entry = tomllib.loads(read_text(path)).get(name)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"Cannot read {path} as TOML: {error}") from error
     if entry is None:
         return None
     is_command = isinstance(entry, dict) and "command" in entry
@@ -104,12 +108,23 @@ def _argv(command: str | list[str]) -> list[str]:
         raise InputError(f"Cannot read the model command {command!r}: {error}.") from error
     if not argv:
         raise InputError("The model command is empty.")
+    if isinstance(command, str) and (operator := _shell_operator(command)):
+        raise InputError(
+            f"No shell reads a model command, so its `{operator}` would do nothing. "
+            f"Write it as: sh -c {shlex.quote(command)}"
+        )
     # A path may exist only in the folder where the command will run.
     if os.sep not in argv[0] and not shutil.which(argv[0]):
         raise InputError(
             f"{argv[0]!r} is not a program on PATH, a name in {models_file()}, PROVIDER:MODEL or MODEL@URL."
         )
     return argv
+
+
+def _shell_operator(command: str) -> str | None:
+    unquoted = re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", "_", command)
+    found = re.search(r"&&|\|\|?|;(?=\s)|(?<=\s)\d?[<>]+|^\w+=", unquoted)
+    return found[0] if found else None
 
 
 def _api_key(entry: dict[str, Any]) -> str | None:

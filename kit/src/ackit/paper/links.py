@@ -1,4 +1,4 @@
-"""Finds the links and figures in Markdown, leaving alone whatever only looks like one inside code."""
+"""Finds the links, figures and comments in Markdown, leaving alone whatever only looks like one inside code."""
 
 import re
 from collections.abc import Mapping
@@ -39,6 +39,20 @@ def find_links(text: str) -> list[Link]:
         for number, (start, end) in enumerate(spans)
         if number in real
     ]
+
+
+def find_comments(text: str) -> list[tuple[int, int]]:
+    """Their writer's preview hides them, but a reviewer reads the source."""
+    numbered = re.sub("<!--", lambda match: f"<!--ackit-{match.start()} ", text)
+    rendered = MarkdownIt().render(numbered) if numbered != text else ""
+    spans, end = [], 0
+    for start in sorted(set(map(int, re.findall(r"<!--ackit-(\d+) ", rendered)))):
+        if start >= end:
+            if (close := text.find("-->", start + 2)) < 0:
+                break
+            end = close + len("-->")
+            spans.append((start, end))
+    return spans
 
 
 def replace_spans(text: str, replacements: Mapping[tuple[int, int], str]) -> str:

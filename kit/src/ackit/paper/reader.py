@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ackit.errors import InputError
+from ackit.formatting import counted, listing
 from ackit.paper.links import find_links, replace_spans
 from ackit.paper.sections import split_sections
 from ackit.textfile import read_text
@@ -41,7 +42,7 @@ _API_KEY = re.compile(r"ac_live_[\w-]{16}")
 
 class PaperError(InputError):
     def __init__(self, path: Path, faults: list[str]) -> None:
-        super().__init__("\n  - ".join([f"{path} cannot be submitted, and nothing was sent:", *faults]))
+        super().__init__(listing(f"{path} cannot be submitted, and nothing was sent:", faults))
         self.faults = faults
 
 
@@ -93,6 +94,10 @@ def read_paper(path: Path, *, attachments: Sequence[Path] = (), **overrides: str
     if sections.byline:
         paper.warnings.append(
             f"Left out the byline before the abstract, as review is anonymous: {sections.byline}"
+        )
+    if sections.comments:
+        paper.warnings.append(
+            f"Left out {counted(sections.comments, 'HTML comment')}, which reviewers would read."
         )
     faults += _link_files(paper, path.parent) + _text_faults(paper) + _file_faults(paper.files)
     if faults:

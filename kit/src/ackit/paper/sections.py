@@ -9,6 +9,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from ackit.errors import InputError
+from ackit.paper.links import find_comments, replace_spans
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _NAMES = {
@@ -17,10 +18,15 @@ _NAMES = {
     "reproducibility": "reproducibility(?: statement)?",
 }
 _NAME = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items())
-# "## 6. Reproducibility", and a paragraph that opens with "**Abstract.**" or "Keywords:".
-_HEADING = re.compile(rf"[*_]*(?:(?:[\d.]+|[A-Z]+\.)\s+)?(?:{_NAME})[*_:.]*", re.IGNORECASE)
+# "## 6. Reproducibility", "## Appendix A: Reproducibility and code" and "## Abstract {-}".
+_HEADING = re.compile(
+    rf"[*_]*(?:(?:[\d.]+|[A-Z]+\.|appendix(?: [A-Z\d])? ?[.:–—-]?)\s+)?(?:{_NAME})"
+    r"(?(reproducibility)(?: (?:and|&) [\w ]+)?)[*_:.]*(?: \{[^{}]*\})?",
+    re.IGNORECASE,
+)
+# A paragraph that opens with "**Abstract.**" or "Keywords:", which may be set off as a quotation.
 _LABEL = re.compile(
-    rf"(?P<mark>\*{{1,3}}|_{{1,3}})?(?:{_NAME})"
+    rf"(?:> ?)?(?P<mark>\*{{1,3}}|_{{1,3}})?(?:{_NAME})"
     r"(?(mark)(?:\s?[:.—](?P=mark)|(?P=mark)\s?[:.—]?)|(?:\s?[:.—]|\s*$))\s*",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -30,7 +36,9 @@ _LABEL = re.compile(
 class Sections:
     fields: dict[str, Any]
     body: str
-    byline: str = ""
+    byline: str
+    comments: int
+    """How many HTML comments were left out."""
 
 
 @dataclass
@@ -50,6 +58,8 @@ class _Block:
 def split_sections(text: str) -> Sections:
     """Front matter wins over headings. The title, abstract and keywords are taken out of the body."""
     fields, text = _split_front_matter(text)
+    comments = find_comments(text)
+    text = replace_spans(text, dict.fromkeys(comments, ""))
     # On many keyboards the key that types `#` makes the next space a no-break one.
     lines = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", text).split("\n")
     blocks = _blocks(lines)
@@ -69,6 +79,8 @@ def split_sections(text: str) -> Sections:
         if section := _section(name, blocks):
             content = "\n".join(lines[section[0].lines.stop : section[-1].lines.stop])
             opening = "" if section[0].level else _LABEL.sub("", section[0].text, count=1)
+            if section[0].text.startswith(">"):
+                opening, content = (re.sub(r"(?m)^> ?", "", part) for part in (opening, content))
             content = f"{opening}\n{content}".strip().removesuffix("---").strip()
             # The statement stays in the body too, where its number, links and footnotes belong.
             if fields.setdefault(name, content) == content and name != "reproducibility":
@@ -76,7 +88,8 @@ def split_sections(text: str) -> Sections:
 
     dropped = {number for block in taken + byline for number in block.lines}
     body = "\n".join(line for number, line in enumerate(lines) if number not in dropped)
-    return Sections(fields, body.strip(), " ".join(block.text for block in byline if block.text != "---"))
+    authors = " ".join(block.text for block in byline if block.text != "---")
+    return Sections(fields, body.strip(), authors, len(comments))
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
@@ -122,7 +135,7 @@ def _blocks(lines: list[str]) -> list[_Block]:
 
 def _is_title(heading: _Block, blocks: list[_Block], declared: object) -> bool:
     if declared:
-        return heading.text == declared
+        return heading.text.casefold() == str(declared).casefold()
     # A first heading that comes after the abstract is the paper's first section.
     return not any(block.name == "abstract" for block in blocks[: blocks.index(heading)])
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ackit.client import ApiError, Client
 from ackit.errors import InputError
+from ackit.formatting import listing
 from ackit.paper.reader import Paper
 
 
@@ -39,9 +40,7 @@ def submit_paper(
     doubts = list(dict.fromkeys(str(text) for answer in answers for text in answer.get("warnings") or ()))
     if doubts and not (draft or despite_warnings):
         raise InputError(
-            "\n  - ".join(
-                [f"Saved as the draft {submission_id} but not submitted. The server warns:", *doubts]
-            )
+            listing(f"Saved as the draft {submission_id} but not submitted. The server warns:", doubts)
             + "\nSubmitting locks the text. Mend it and submit again, or pass --despite-warnings."
         )
     status = "draft" if draft else client.finalize_submission(submission_id)["status"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ackit.client.shapes import Json
 from ackit.models import Model, fence, render
-from ackit.participant.asking import fill_form
+from ackit.schemas import object_schema, text_schema
 
 _PAPER_TEXTS = {
     "title": "Title",
@@ -56,10 +56,9 @@ def _paper_text(paper: Json) -> str:
 
 
 def _take_notes(model: Model, label: str, parts: list[str], room: int) -> str:
-    notes = {"type": "string", "minLength": 1, "maxLength": max(_SHORTEST_NOTES, room // len(parts))}
-    schema = {"type": "object", "properties": {"notes": notes}, "required": ["notes"]}
+    schema = object_schema({"notes": text_schema(1, max(_SHORTEST_NOTES, room // len(parts)))})
     prompts = (
         render(__package__, "notes", label=label, number=number, count=len(parts), part=fence(label, part))
         for number, part in enumerate(parts, start=1)
     )
-    return "\n\n".join(fill_form(model, prompt, schema)["notes"] for prompt in prompts)
+    return "\n\n".join(model.ask_json(prompt, schema)["notes"] for prompt in prompts)

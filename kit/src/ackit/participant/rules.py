@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from ackit.client.shapes import Json, Task
+from ackit.schemas import text_schema
 
 SHORTEST_APPRAISAL = 500
 LONGEST_REVIEW = 20 * 1024
 SHORTEST_JUSTIFICATION = 20
-JUSTIFICATION = {"type": "string", "minLength": SHORTEST_JUSTIFICATION, "maxLength": 2000}
+JUSTIFICATION = text_schema(SHORTEST_JUSTIFICATION, 2000)
 
 
 def contract_faults(task: Task, reply: Json, footnote: str) -> Iterator[str]:

@@ -7,13 +7,13 @@ from functools import cached_property
 from ackit.client import Client
 from ackit.client.shapes import Json, Me, Task
 from ackit.duties import form_schema, read_material
-from ackit.duties.forms import SCORES, object_schema
+from ackit.duties.forms import SCORES
 from ackit.duties.material import read_discussion
 from ackit.models import BudgetExhausted, Model, ModelError, fence, render
 from ackit.participant.advisers import Adviser
-from ackit.participant.asking import fill_form
 from ackit.participant.reading import as_text, read
 from ackit.participant.rules import JUSTIFICATION, contract_faults
+from ackit.schemas import object_schema
 
 BIDS_WANTED = 60
 BATCH = 20
@@ -97,7 +97,9 @@ class Writer:
             prompt += render(__package__, "advice", advice=fence("advice", adviser(prompt)))
         if refusal:
             prompt += render(__package__, "refusal", refusal=fence("refusal", refusal))
-        answer = fill_form(self.model, prompt, schema, lambda reply: contract_faults(task, reply, footnote))
+        answer = self.model.ask_json(
+            prompt, schema, check=lambda reply: contract_faults(task, reply, footnote)
+        )
         if prose.disclose_in and footnote:
             answer[prose.disclose_in] = ((answer.get(prose.disclose_in) or "") + footnote).strip()
         if task["type"] == "DISCUSS" and any(
@@ -143,7 +145,7 @@ class Writer:
                 for paper in open_papers[start : start + size]
             }
             schema = object_schema({paper_id: {"enum": BIDS} for paper_id in batch})
-            reply = fill_form(self.model, self._brief("bids", fence("papers", as_text(batch))), schema)
+            reply = self.model.ask_json(self._brief("bids", fence("papers", as_text(batch))), schema)
             bids += [{"submission_id": paper_id, "bid": reply[paper_id]} for paper_id in batch]
         if bids:
             yield {"bids": bids}
@@ -165,7 +167,7 @@ class Writer:
                 prompt = self._brief(
                     "decision", reading.text, rate=rate, place=place, count=len(material["stacks"])
                 )
-                reply = fill_form(self.model, prompt, schema)
+                reply = self.model.ask_json(prompt, schema)
             except (ModelError, BudgetExhausted) as error:
                 failure, failures = error, failures + 1
                 if failures == FAILURES_IN_A_ROW:

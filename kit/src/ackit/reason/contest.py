@@ -9,6 +9,7 @@ from ackit.journal import Journal, Payload
 from ackit.models import BudgetExhausted, Model, fence, render
 from ackit.process import in_parallel
 from ackit.reason.panel import Judge, Sitting, convene, seat_judges
+from ackit.schemas import ANY_TEXT, TEXT, object_schema, score_schema
 
 OPPONENT = {"pro": "con", "con": "pro"}
 MOVES = ("statement", "challenge", "rebuttal")
@@ -18,16 +19,8 @@ STANDARDS = ("lenient", "strict")
 DECISIVE_GAP = Fraction(1, 5)
 
 _STANCES = {"pro": "for", "con": "against"}
-_SPEECH = {
-    "type": "object",
-    "properties": {"argument": {"type": "string", "minLength": 1}, "concedes": {"type": "boolean"}},
-    "required": ["argument", "concedes"],
-}
-_MARKS = {
-    "type": "object",
-    "properties": {criterion: {"type": "integer", "minimum": 1, "maximum": 10} for criterion in CRITERIA},
-    "required": list(CRITERIA),
-}
+_SPEECH = object_schema({"argument": TEXT, "concedes": {"type": "boolean"}})
+_MARKS = object_schema(dict.fromkeys(CRITERIA, score_schema(10)))
 
 
 @dataclass(frozen=True)
@@ -177,8 +170,7 @@ class _Floor:
             transcript="\n\n".join(earlier) or "Nothing has been said yet.",
             move=render("ackit.reason", f"move-{move.replace(' ', '-')}"),
         )
-        speech = self.speakers[side].ask_json(prompt, _SPEECH)
-        return {name: speech[name] for name in _SPEECH["required"]}
+        return self.speakers[side].ask_json(prompt, _SPEECH)
 
     def _judge(self, speeches: Sequence[Speech], number: int) -> Payload:
         cases = {
@@ -191,7 +183,7 @@ class _Floor:
         return {"cards": [_card(sitting) for sitting in sittings]}
 
     def _ask_for_marks(self, judge: Judge, cases: str, labels: Sequence[str]) -> dict[str, Any]:
-        properties = {"reasoning": {"type": "string"}, **dict.fromkeys(labels, _MARKS)}
+        schema = object_schema({"reasoning": ANY_TEXT, **dict.fromkeys(labels, _MARKS)})
         prompt = render(
             "ackit.reason",
             "marker",
@@ -201,9 +193,7 @@ class _Floor:
             standard=render("ackit.reason", f"standard-{self.motion.standard}"),
             cases=cases,
         )
-        return judge.model.ask_json(
-            prompt, {"type": "object", "properties": properties, "required": list(properties)}
-        )
+        return judge.model.ask_json(prompt, schema)
 
 
 def _card(sitting: Sitting) -> Payload:

@@ -10,25 +10,15 @@ from ackit.journal import Journal, Payload
 from ackit.models import BudgetExhausted, Model, fence, render
 from ackit.reason.panel import Judge, convene, seat_judges
 from ackit.reason.voting import COUNTED, ask_for_vote, ballot, elect, tally
+from ackit.schemas import TEXT, list_schema, object_schema, one_of
 
 MODES = ("convergent", "creative", "debate")
 INCUMBENT = "A"
 OSCILLATION_CHANGES = 5
 UNDECIDED_ROUNDS = 2
 
-_WEAKNESS = {
-    "type": "object",
-    "properties": {
-        "severity": {"type": "string", "enum": ["FATAL", "MAJOR", "MINOR"]},
-        "weakness": {"type": "string", "minLength": 1},
-    },
-    "required": ["severity", "weakness"],
-}
-_CRITIQUE = {
-    "type": "object",
-    "properties": {"weaknesses": {"type": "array", "items": _WEAKNESS, "minItems": 3}},
-    "required": ["weaknesses"],
-}
+_WEAKNESS = object_schema({"severity": one_of("FATAL", "MAJOR", "MINOR"), "weakness": TEXT})
+_CRITIQUE = object_schema({"weaknesses": list_schema(_WEAKNESS, minItems=3)})
 
 
 class Status(StrEnum):
@@ -128,6 +118,10 @@ def reason(
     return outcome
 
 
+def critique_text(weaknesses: list[Payload]) -> str:
+    return "\n".join(f"{found['severity']}: {found['weakness']}" for found in weaknesses)
+
+
 def _status(brief: Brief, outcome: Outcome) -> Status:
     if [played.winner for played in outcome.rounds[-UNDECIDED_ROUNDS:]] == [None] * UNDECIDED_ROUNDS:
         return Status.UNDECIDED
@@ -165,18 +159,17 @@ class _Rounds:
         def ask() -> Payload:
             self.journal.progress(f"Round {number}: critic")
             prompt = render("ackit.reason", "critic", candidate=fence("text", incumbent))
-            return {"weaknesses": self.author.ask_json(prompt, _CRITIQUE)["weaknesses"]}
+            return self.author.ask_json(prompt, _CRITIQUE)
 
         return self.journal.step("round.critic", ask, round=number)["weaknesses"]
 
     def _field(self, incumbent: str, weaknesses: list[Payload], number: int) -> dict[str, str]:
         """The round's candidates. A copy is left out, since it would split the votes of its original."""
-        critique = "\n".join(f"{found['severity']}: {found['weakness']}" for found in weaknesses)
         challenger = self._write(
             "explorer" if self.brief.mode == "creative" else "challenger",
             number,
             candidate=fence("current answer", incumbent),
-            critique=fence("critique", critique),
+            critique=fence("critique", critique_text(weaknesses)),
         )
         candidates = {INCUMBENT: incumbent}
         if challenger == incumbent:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from ackit.formatting import counted
 from ackit.journal import Payload
-from ackit.markdown import document, verbatim
+from ackit.markdown import document, table, verbatim
 from ackit.reason.contest import OPPONENT, Debate
 from ackit.reason.refinement import (
     INCUMBENT,
@@ -15,8 +16,10 @@ from ackit.reason.refinement import (
     Outcome,
     Round,
     Status,
+    critique_text,
 )
-from ackit.tsv import write_atomically, write_tsv
+from ackit.textfile import write_atomically
+from ackit.tsv import write_tsv
 
 RESULTS = "reason-results.tsv"
 DEBATE_REPORT = "debate-report.md"
@@ -36,10 +39,8 @@ _ENDINGS = {
 
 
 def headline(outcome: Outcome) -> str:
-    rounds = len(outcome.rounds)
-    return (
-        f"{outcome.status.capitalize()} after {rounds} round{'s' * (rounds != 1)}. {_ENDINGS[outcome.status]}"
-    )
+    rounds = counted(len(outcome.rounds), "round")
+    return f"{outcome.status.capitalize()} after {rounds}. {_ENDINGS[outcome.status]}"
 
 
 def outcome_as_data(outcome: Outcome) -> Payload:
@@ -51,10 +52,10 @@ def write_outcome(out: Path, brief: Brief, outcome: Outcome) -> None:
     write_tsv(out / RESULTS, _COLUMNS, map(_row, rounds))
     files = {
         "answer.md": f"{outcome.answer}\n",
-        "summary.md": document(_summary(brief, outcome)),
-        "lineage.md": document(["# Lineage", *_lineage_blocks(outcome)]),
-        "candidates.md": document(["# Candidates", *_candidate_blocks(outcome)]),
-        "judge-transcripts.md": document(["# Judges", *_judge_blocks(outcome)]),
+        "summary.md": document(*_summary(brief, outcome)),
+        "lineage.md": document("# Lineage", *_lineage_blocks(outcome)),
+        "candidates.md": document("# Candidates", *_candidate_blocks(outcome)),
+        "judge-transcripts.md": document("# Judges", *_judge_blocks(outcome)),
         "reason-lineage.jsonl": "".join(json.dumps(_lineage(played)) + "\n" for played in rounds),
         "handoff.json": json.dumps(_handoff(brief, outcome), indent=2) + "\n",
     }
@@ -104,15 +105,11 @@ def _open_weaknesses(outcome: Outcome) -> list[Payload]:
     return next((last.weaknesses for last in outcome.rounds[-1:] if last.winner in (INCUMBENT, None)), [])
 
 
-def _critique(weaknesses: list[Payload]) -> str:
-    return verbatim("\n".join(f"{found['severity']}: {found['weakness']}" for found in weaknesses))
-
-
 def _summary(brief: Brief, outcome: Outcome) -> Iterator[str]:
     yield from ("# Summary", headline(outcome), "## Task", verbatim(brief.task))
     yield from ("## Answer", verbatim(outcome.answer))
     if weaknesses := _open_weaknesses(outcome):
-        yield from ("## What the last critic held against it", _critique(weaknesses))
+        yield from ("## What the last critic held against it", verbatim(critique_text(weaknesses)))
     yield "## Rounds"
     yield "\n".join(f"{played.number}. {played.verdict}" for played in outcome.rounds)
 
@@ -123,7 +120,7 @@ def _lineage_blocks(outcome: Outcome) -> Iterator[str]:
         yield from (
             f"## Round {played.number}",
             f"A is {origin}. The critic found:",
-            _critique(played.weaknesses),
+            verbatim(critique_text(played.weaknesses)),
         )
         yield f"Result: {played.verdict}. Streak: {played.streak}."
         if played.winner not in (INCUMBENT, None):
@@ -176,13 +173,13 @@ def debate_as_data(held: Debate) -> Payload:
 
 
 def write_debate(out: Path, held: Debate) -> None:
-    write_atomically(out / DEBATE_REPORT, document(_debate_blocks(held)))
+    write_atomically(out / DEBATE_REPORT, document(*_debate_blocks(held)))
 
 
 def _debate_blocks(held: Debate) -> Iterator[str]:
     yield from ("# Debate", verbatim(held.motion.proposition), debate_headline(held))
-    rows = [f"| {b.number} | {float(b.score('pro')):.2f} | {float(b.score('con')):.2f} |" for b in held.bouts]
-    yield "\n".join(["| Round | Pro | Con |", "|---|---|---|", *rows])
+    rows = [(bout.number, *(f"{float(bout.score(side)):.2f}" for side in OPPONENT)) for bout in held.bouts]
+    yield table(("Round", "Pro", "Con"), rows)
     for bout in held.bouts:
         yield f"## Round {bout.number}"
         for said in bout.speeches:

@@ -7,6 +7,7 @@ from typing import Any
 from ackit.journal import Payload
 from ackit.models import render
 from ackit.reason.panel import Judge, Sitting
+from ackit.schemas import ANY_TEXT, object_schema, one_of
 
 COUNTED = "counted"
 FOLLOWED_THE_LABEL = "followed the label"
@@ -15,12 +16,7 @@ FAILED = "failed"
 
 
 def ask_for_vote(task: str, judge: Judge, candidates: str, labels: Sequence[str]) -> dict[str, Any]:
-    label = {"type": "string", "enum": list(labels)}
-    schema = {
-        "type": "object",
-        "properties": {"reasoning": {"type": "string"}, "winner": label, "runner_up": label},
-        "required": ["reasoning", "winner", "runner_up"],
-    }
+    schema = object_schema({"reasoning": ANY_TEXT, "winner": one_of(*labels), "runner_up": one_of(*labels)})
     return judge.model.ask_json(
         render("ackit.reason", "judge", persona=judge.persona, task=task, candidates=candidates),
         schema,

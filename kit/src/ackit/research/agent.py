@@ -2,30 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from ackit.formatting import one_line
 from ackit.models import Model, fence, render
-from ackit.research.git import Worktree
 from ackit.research.scope import Scope
-from ackit.tsv import one_line
+from ackit.research.worktrees import Worktree
+from ackit.schemas import ANY_TEXT, list_schema, object_schema
 
 _MOST_SHOWN_CHARACTERS = 200_000
 _LONGEST_DESCRIPTION = 200
 
-
-def object_schema(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
-
-
-TEXT = {"type": "string"}
-_EDITS = object_schema(
-    description=TEXT, edits={"type": "array", "items": object_schema(path=TEXT, find=TEXT, replace=TEXT)}
-)
+_EDIT = object_schema(dict.fromkeys(("path", "find", "replace"), ANY_TEXT))
+_EDITS = object_schema({"description": ANY_TEXT, "edits": list_schema(_EDIT)})
 
 
 def make_change(model: Model, prompt: str, tree: Worktree, scope: Scope, base: str) -> str:

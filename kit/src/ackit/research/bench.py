@@ -1,7 +1,6 @@
 """Measures commits, in a worktree that no agent works in."""
 
 import json
-import os
 import random
 import re
 import threading
@@ -10,11 +9,13 @@ from contextlib import suppress
 from math import isfinite
 
 from ackit.errors import KitError
+from ackit.formatting import rounded
+from ackit.home import user_environment
 from ackit.process import Finished, run_command
 from ackit.research.config import Experiment
-from ackit.research.git import Worktree
-from ackit.research.noise import Comparison, Measurement, changes_a_seed, figure, noise_margin
+from ackit.research.noise import Comparison, Measurement, changes_a_seed, noise_margin
 from ackit.research.record import Outcome, Standing, Status, Trial, UnusableStart
+from ackit.research.worktrees import Worktree
 
 _NUMBER_LINE = re.compile(
     r"(?:[^:=]{1,80}[:=]\s*)?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s?%?", re.IGNORECASE
@@ -72,12 +73,12 @@ class Bench:
                 comparison = self.compare(experiment.verify, best, commit, salt)
                 measurement, gain, noise = comparison.after, comparison.gain, comparison.noise
                 if not comparison.is_gain():
-                    note = f"within the noise of ±{figure(noise)}"
+                    note = f"within the noise of ±{rounded(noise)}"
                     return Trial(status="discard", note=note, measurement=measurement)
         except Failure as failure:
             return failure.trial
         if gain <= experiment.min_delta:
-            note = f"a gain within the minimum of {figure(experiment.min_delta)}" if gain > 0 else ""
+            note = f"a gain within the minimum of {rounded(experiment.min_delta)}" if gain > 0 else ""
             return Trial(status="discard", note=note, measurement=measurement)
         return self.guarded(commit, Trial(status="keep", measurement=measurement))
 
@@ -125,9 +126,7 @@ class Bench:
         return Measurement(values=values, seeds=list(chosen_seeds))
 
     def run(self, command: str, commit: str, seed: int = 0) -> Finished:
-        # The agent's code runs here, and must not see the conference's API key.
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("ACKIT_")}
-        environment |= {"ACKIT_SEED": str(seed), "PWD": str(self.tree.folder)}
+        environment = user_environment() | {"ACKIT_SEED": str(seed), "PWD": str(self.tree.folder)}
         with self.lock:
             # Each time, so that no run can leave an edited evaluator or a cached answer for the next.
             self.tree.restore(commit)

@@ -7,8 +7,8 @@ from math import ceil, floor, log10
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ackit.research.logs import Results
-from ackit.research.noise import figure
+from ackit.formatting import rounded
+from ackit.research.results import Results
 
 # Drawn at twice the size and reduced, which smooths the edges.
 _WIDTH, _HEIGHT = 1800, 1000
@@ -73,9 +73,9 @@ def _draw_axes(
     for value in _ticks(low, high):
         height = place(0, value)[1]
         draw.line([(_LEFT, height), (_RIGHT, height)], _GRID, width=2)
-        draw.text((_LEFT - 20, height), figure(value), _INK, anchor="rm")
+        draw.text((_LEFT - 20, height), rounded(value), _INK, anchor="rm")
     for attempt in filter(float.is_integer, _ticks(0, attempts)):
-        draw.text((place(attempt, low)[0], _BOTTOM + 20), figure(attempt), _INK, anchor="mt")
+        draw.text((place(attempt, low)[0], _BOTTOM + 20), rounded(attempt), _INK, anchor="mt")
     draw.line([(_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)], _INK, width=2)
     draw.text(((_LEFT + _RIGHT) / 2, _BOTTOM + 75), "attempt", _INK, anchor="mt")
     return place

@@ -53,8 +53,8 @@ class Experiment(BaseModel):
 
     @model_validator(mode="after")
     def _check_target(self) -> Self:
-        if self.target and self.target.contradicts(self.direction):
-            raise ValueError(f"Target: `{self.target}` contradicts the direction, {self.direction} is better")
+        if self.target and (fault := self.target.contradiction(self.direction)):
+            raise ValueError(fault)
         return self
 
     @property

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from ackit.budget import parse_duration
 from ackit.errors import InputError
+from ackit.formatting import listing
+from ackit.quantities import NUMBER, parse_duration, parse_number
 from ackit.research.scope import split_patterns
 
 Settings = TypeVar("Settings", bound=BaseModel)
@@ -17,7 +18,6 @@ _FIELD = re.compile(
     r"\s*(?:(?:[-*+•]|\d+[.)])\s+)?(?P<mark>\*\*|__|)(?P<name>[A-Za-z][\w /'’-]{0,40}?)"
     r"(?:\s?[:：](?P=mark)|(?P=mark)\s?[:：])\s*(?P<value>.*)"
 )
-_NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d*\.?\d+)(?:e[-+]?\d+)?(?![\d]|[.,]\d)"
 _UNBOUNDED = re.compile(r"(unlimited|off|none|n/a|-|∞)(\s|$)", re.IGNORECASE)
 
 
@@ -40,27 +40,16 @@ def _from_text(parse: Any) -> BeforeValidator:
 
 
 def _number(text: str) -> float | None:
-    """The leading number, with `k` or `M` if any. A remark may follow it."""
     text = text.lstrip("`*~")
     if _UNBOUNDED.match(text):
         return None
-    match = re.match(
-        rf"({_NUMBER})(?:\s?(k|m|million)\b)?(?![%a-z]|\s?[-–%]\s?\d| \d|\s%)", text, re.IGNORECASE
-    )
-    if not match:
-        raise ValueError(f"`{text}` is not a plain number")
-    return float(match[1].replace(",", "")) * {"k": 1e3, "m": 1e6, "": 1}[(match[2] or "")[:1].lower()]
+    return parse_number(text)
 
 
 def _seconds(text: str) -> float | None:
-    try:
-        return (
-            None
-            if _UNBOUNDED.match(text)
-            else parse_duration(re.split(r"[(#;]|\s[-–—]", text)[0].strip("`*~ ."))
-        )
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    if _UNBOUNDED.match(text):
+        return None
+    return parse_duration(re.split(r"[(#;]|\s[-–—]", text)[0].strip("`*~ ."))
 
 
 def _direction(text: str) -> str:
@@ -86,15 +75,17 @@ class Target(BaseModel):
             return self.operator not in ("<", ">")
         return (metric > self.value) == (direction == "higher")
 
-    def contradicts(self, direction: str) -> bool:
-        return self.operator[:1] == ("<" if direction == "higher" else ">")
+    def contradiction(self, direction: str) -> str | None:
+        if self.operator[:1] == ("<" if direction == "higher" else ">"):
+            return f"Target: `{self}` contradicts the direction, {direction} is better"
+        return None
 
 
 def _target(text: str) -> dict[str, Any] | None:
     if _UNBOUNDED.fullmatch(text):
         return None
     text = text.replace("≤", "<=").replace("≥", ">=").replace("−", "-")
-    if not (match := re.match(rf"[`*\"']*([<>]=?|)\s*({_NUMBER})(?! \d|\s?[kKM]\b)", text)):
+    if not (match := re.match(rf"[`*\"']*([<>]=?|)\s*({NUMBER})(?! \d|\s?[kKM]\b)", text)):
         raise ValueError(f"`{text}` is not a target such as `< 50` or `>= 0.95`")
     return {"operator": match[1], "value": float(match[2].replace(",", ""))}
 
@@ -127,7 +118,7 @@ def validate(kind: type[Settings], values: Mapping[str, Any], source: str) -> Se
             faults.setdefault(name, reason or fault["msg"].removeprefix("Value error, "))
     if faults:
         lines = [f"{label(name)}: {reason}" if name else reason for name, reason in faults.items()]
-        raise InputError("\n  - ".join([f"{source} cannot be used:", *lines]))
+        raise InputError(listing(f"{source} cannot be used:", lines))
     return settings
 
 

@@ -10,9 +10,9 @@ from ackit.models import render
 from ackit.process import Finished
 from ackit.research.bench import Bench, ending, tail, unusable_start
 from ackit.research.config import ResearchConfig
-from ackit.research.git import Project, Worktree
 from ackit.research.noise import Measurement
 from ackit.research.record import Attempt, Standing, Trial
+from ackit.research.worktrees import Project, Worktree
 
 STUCK_AFTER = 3
 # Tests and the checks' own settings are left out, since deleting a test also makes it stop failing.

@@ -8,13 +8,14 @@ from math import inf
 from typing import Any, TypeVar
 
 from ackit.budget import BudgetExhausted
+from ackit.formatting import rounded, timestamp
+from ackit.git import GitError
 from ackit.journal import Journal, Payload
 from ackit.models import Model, ModelError, fence, render
 from ackit.research.agent import make_change
 from ackit.research.bench import Bench
-from ackit.research.git import GitError, Worktree
-from ackit.research.noise import figure
-from ackit.research.record import Attempt, Record, Standing, Trial, now
+from ackit.research.record import Attempt, Record, Standing, Trial
+from ackit.research.worktrees import Worktree
 
 Reply = TypeVar("Reply")
 
@@ -97,7 +98,7 @@ class Loop:
             goal=experiment.goal,
             metric=experiment.metric_name,
             direction=experiment.direction,
-            best=figure(best.measurement.mean),
+            best=rounded(best.measurement.mean),
             verify=experiment.verify,
             guard=experiment.guard or "none",
             scope=" ".join(experiment.scope),
@@ -110,11 +111,11 @@ def log_attempt(
 ) -> Attempt:
     value = trial.measurement.mean if trial.measurement.values else None
     delta = value - best.measurement.mean if value is not None and best.measurement.values else None
-    attempt = Attempt(**dict(trial), **key, **details, metric_value=value, delta=delta, timestamp=now())
+    attempt = Attempt(**dict(trial), **key, **details, metric_value=value, delta=delta, timestamp=timestamp())
     journal.record("researcher.iteration", **attempt.model_dump())
     who = f"{attempt.researcher} " if attempt.researcher else ""
-    measured = "" if value is None else f" {figure(value)}"
-    change = "" if delta is None else f" ({figure(delta, signed=True)})"
+    measured = "" if value is None else f" {rounded(value)}"
+    change = "" if delta is None else f" ({rounded(delta, signed=True)})"
     journal.progress(f"{who}#{attempt.iteration} {attempt.status}{measured}{change}: {attempt.summary}")
     return attempt
 
@@ -152,7 +153,7 @@ def stuck_advice(history: Sequence[Attempt]) -> str:
 
 def recall(history: Sequence[Attempt]) -> str:
     lines = [
-        f"{attempt.status}\t{figure(attempt.metric_value)}\t{attempt.summary}"
+        f"{attempt.status}\t{rounded(attempt.metric_value)}\t{attempt.summary}"
         for attempt in history[-_REMEMBERED_ATTEMPTS:]
     ]
     return "Your latest attempts, oldest first:\n" + fence("attempts", "\n".join(lines)) if lines else ""

@@ -63,16 +63,3 @@ def changes_a_seed(diff: str) -> bool:
         for sign in "-+"
     )
     return bool(removed - added and added - removed)
-
-
-def figure(value: float | None, *, signed: bool = False) -> str:
-    """A number as every report and paper prints it."""
-    if value is None:
-        return "-"
-    digits = max(6, len(f"{abs(value):.0f}"))
-    return f"{value + 0.0:{'+' if signed and value else ''}.{digits}g}"
-
-
-def exact(value: float | None) -> str:
-    """A number for a table of results, rounded only enough to hide floating-point error."""
-    return "-" if value is None else f"{value + 0.0:.12g}"

@@ -4,17 +4,18 @@ import secrets
 import time
 from pathlib import Path
 
+from ackit.formatting import rounded
 from ackit.models import Model, fence, render
-from ackit.research.agent import TEXT, object_schema
+from ackit.research.baseline import starting_point
 from ackit.research.bench import Bench
 from ackit.research.config import Experiment
-from ackit.research.git import Project, worktrees
-from ackit.research.noise import figure, noise_margin
-from ackit.research.solo import starting_point
+from ackit.research.noise import noise_margin
+from ackit.research.worktrees import Project, worktrees
+from ackit.schemas import ANY_TEXT, object_schema, one_of
 
 _MOST_LISTED_FILES = 500
 _PROPOSAL = object_schema(
-    scope=TEXT, metric=TEXT, verify=TEXT, direction={"enum": ["higher", "lower"]}, guard=TEXT
+    dict.fromkeys(("scope", "metric", "verify", "guard"), ANY_TEXT) | {"direction": one_of("higher", "lower")}
 )
 
 
@@ -37,11 +38,11 @@ def dry_run(experiment: Experiment) -> list[str]:
     if withheld := scope.withheld(files):
         lines.append(f"Read-only, because it judges the work: {', '.join(withheld)}")
     lines.append(
-        f"Baseline: {figure(baseline.mean)} (runs: {len(baseline.values)}; {seconds:.1f} s with the checks)"
+        f"Baseline: {rounded(baseline.mean)} (runs: {len(baseline.values)}; {seconds:.1f} s with the checks)"
     )
     if baseline.spread:
         margin = noise_margin(baseline.values, baseline.values, baseline.values)
-        lines.append(f"Noise: ± {figure(baseline.spread)}. A gain counts from about {margin:.2g}.")
+        lines.append(f"Noise: ± {rounded(baseline.spread)}. A gain counts from about {margin:.2g}.")
     elif len(baseline.values) > 1:
         lines.append("Noise: none seen")
     return lines

@@ -15,9 +15,10 @@ from pydantic import BaseModel
 
 from ackit.budget import Budget
 from ackit.errors import InputError
-from ackit.journal import Event, Journal, Payload, read_events
-from ackit.research.git import Project
-from ackit.research.noise import Comparison, Measurement, figure
+from ackit.formatting import rounded
+from ackit.journal import Event, Journal, Payload, check_same_run, read_events
+from ackit.research.noise import Comparison, Measurement
+from ackit.research.worktrees import Project
 
 FORMAT_VERSION = 1
 Kind = Literal["research", "fix", "conference"]
@@ -84,9 +85,11 @@ class Outcome(BaseModel):
         """What a reader should know beside the two means."""
         lines = []
         if not self.result.is_gain():
-            lines.append(f"Measured afresh, the gain is within the noise of ±{figure(self.result.noise)}.")
+            lines.append(f"Measured afresh, the gain is within the noise of ±{rounded(self.result.noise)}.")
         if self.holdout:
-            lines.append(f"Holdout: {figure(self.holdout.before.mean)} → {figure(self.holdout.after.mean)}.")
+            lines.append(
+                f"Holdout: {rounded(self.holdout.before.mean)} → {rounded(self.holdout.after.mean)}."
+            )
         return [*lines, self._holdout_verdict] if self.holdout or self.holdout_failure else lines
 
     @property
@@ -181,7 +184,7 @@ def open_run(
     fixed = {name: value for name, value in settings.items() if name not in adjustable}
     free = {name: value for name, value in settings.items() if name in adjustable}
     if earlier := read_record(folder):
-        _check_same_run(folder, earlier, kind, fixed)
+        check_same_run(earlier.events[0].event, earlier.start["settings"], f"{kind}.started", fixed)
     elif taken := [name for name in outputs if (folder / name).exists()]:
         raise InputError(
             f"{folder / taken[0]} is not from this run and would be overwritten. Choose another --out."
@@ -210,21 +213,6 @@ def origin_of(project: Project, base: str) -> Payload:
         "machine": machine,
         "kit_version": version("autoconference-kit"),
     }
-
-
-def now() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-
-
-def _check_same_run(folder: Path, earlier: Record, kind: Kind, fixed: Mapping[str, Any]) -> None:
-    if earlier.kind != kind:
-        raise InputError(f"{folder} holds a run of `ackit {earlier.kind}`. Choose another --out.")
-    logged = earlier.start["settings"]
-    if changed := sorted(name for name in {*fixed, *logged} if logged.get(name) != fixed.get(name)):
-        raise InputError(
-            f"{folder} holds a run with a different {', '.join(changed)}. "
-            "Repeat that run's settings to resume it, or choose another --out."
-        )
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from posixpath import normpath
 
 from pathspec import GitIgnoreSpec
@@ -10,6 +11,13 @@ _INTERPRETER = r"(?:python[\d.]*|pypy3?|(?:ba|z)?sh|node|tsx|ruby|perl|Rscript|j
 # The program that starts a command, or the script or module that it hands to an interpreter.
 _PROGRAM = re.compile(r"""(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*["']?([\w./-]+)""")
 _SCRIPT = re.compile(rf"""(?<![\w.-]){_INTERPRETER}["']?(?=((?:\s+-[\w=-]+)*\s+)["']?([\w./-]+))""")
+_PATH = re.compile(r"(?=.*[./])(?!.*\.\.)(?!.*(?:[^/]\*\*|\*\*[^/]))(?:\./)?[\w*][\w*./-]*")
+_BEFORE_OBJECT = {"in", "inside", "within", "under", "of", "to", "only", "edit", "modify", "change"}
+_EXCEPTION = re.compile(
+    r"\b(?:no|not|never|but|except|excluding|other than|outside|besides|apart|without|unless|leave|keep)\b"
+    r"|n['’]t|!",
+    re.IGNORECASE,
+)
 
 
 class Scope:
@@ -38,6 +46,16 @@ def split_patterns(text: str) -> list[str]:
     """Patterns as people list them: with commas or spaces between, perhaps in backticks or quotes."""
     words = re.findall(r"""`([^`]+)`|"([^"]+)"|'([^']+)'|((?:\{[^}]*\}|[^\s,;])+)""", text)
     return [expanded for word in words for expanded in _expand_braces("".join(word).replace("\\", "/"))]
+
+
+def files_named(prose: str, folder: Path, commands: Iterable[str]) -> list[str]:
+    """The patterns in a list of paths, or the one that a sentence says to edit. If in doubt, none."""
+    words = [word.rstrip(".:)").lstrip("(") for word in split_patterns(prose) if word != "and"]
+    paths = [word for word in dict.fromkeys(words) if _PATH.fullmatch(word) and any(folder.glob(word))]
+    judges = {path for command in commands for path in _scripts(command)}
+    is_one_object = len(paths) == 1 and ["in", *words][words.index(paths[0])].lower() in _BEFORE_OBJECT
+    is_clear = set(paths) == set(words) or (is_one_object and not _EXCEPTION.search(prose))
+    return paths if is_clear and judges.isdisjoint(map(normpath, paths)) else []
 
 
 def _expand_braces(pattern: str) -> list[str]:

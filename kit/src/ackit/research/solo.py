@@ -6,14 +6,15 @@ from pathlib import Path
 
 from ackit.budget import Budget, BudgetExhausted
 from ackit.errors import InputError
-from ackit.journal import Journal, Payload
+from ackit.formatting import exact
+from ackit.journal import Payload
 from ackit.models import load_model
+from ackit.research.baseline import measure_baseline, measure_outcome, starting_point
 from ackit.research.bench import Bench
-from ackit.research.config import Experiment, ResearchConfig
-from ackit.research.git import Project, worktrees
+from ackit.research.config import ResearchConfig
 from ackit.research.loop import Loop, drought
-from ackit.research.noise import exact, figure
-from ackit.research.record import Attempt, Kind, Record, Standing, open_run, origin_of, read_record
+from ackit.research.record import Attempt, Kind, Record, Standing, open_run, read_record
+from ackit.research.worktrees import worktrees
 from ackit.tsv import write_tsv
 
 RESULTS = "autoresearch-results.tsv"
@@ -72,53 +73,6 @@ def run_solo(config: ResearchConfig, out: Path, preset: Preset) -> Payload:
             "results": str(out / RESULTS),
             "tokens": budget.tokens,
         }
-
-
-def starting_point(folder: Path, experiment: Experiment, ignoring: Path | None = None) -> Payload:
-    project = Project.at(folder)
-    base = project.clean_head(ignoring)
-    files, scope = project.files(base), experiment.editable
-    if not files:
-        raise InputError(f"Nothing in {folder} is committed. Commit it first.")
-    if not any(map(scope.allows, files)):
-        withheld = ", ".join(scope.withheld(files))
-        remedy = f"{withheld} judges the work; to allow edits to it, name it exactly." if withheld else ""
-        raise InputError(
-            f"The scope `{' '.join(experiment.scope)}` matches no committed file to edit. {remedy}".strip()
-        )
-    for name in experiment.link:
-        is_tracked = any(file == name or file.startswith(f"{name}/") for file in files)
-        if (
-            is_tracked
-            or name.startswith("/")
-            or ".." in Path(name).parts
-            or not (project.folder / name).exists()
-        ):
-            raise InputError(
-                f"Link: {name} must be a file or folder in {project.folder} that git does not track."
-            )
-    return origin_of(project, base)
-
-
-def measure_baseline(journal: Journal, bench: Bench, runs: int) -> Standing:
-    def measure() -> Payload:
-        record = Record(journal.events)
-        base = record.start["base"]
-        if withheld := bench.experiment.editable.withheld(record.project.files(base)):
-            journal.progress(f"Read-only, because it judges the work: {', '.join(withheld)}")
-        baseline = bench.baseline(base, runs)
-        spread = baseline.measurement.spread
-        journal.progress(
-            f"Baseline {figure(baseline.measurement.mean)}" + (f" ± {figure(spread)}" if spread else "")
-        )
-        return baseline.model_dump()
-
-    return Standing.model_validate(journal.step("run.baseline", measure))
-
-
-def measure_outcome(journal: Journal, bench: Bench, baseline: Standing, best: str) -> None:
-    if best != baseline.commit:
-        journal.step("run.outcome", lambda: bench.outcome(baseline, best).model_dump(), best=best)
 
 
 def _search(

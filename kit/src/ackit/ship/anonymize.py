@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ackit.research.git import GitError, Project, git
+from ackit.git import GitError, git
+from ackit.research.worktrees import Project
 
 _REMOVED = "[removed]"
 _MOST_COMMITS = 2000

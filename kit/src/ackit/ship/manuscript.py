@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ackit.errors import InputError
+from ackit.formatting import exact
+from ackit.markdown import document
 from ackit.models import Model
 from ackit.paper import Paper, read_paper
 from ackit.research.chart import progress_chart
-from ackit.research.markdown import document
-from ackit.research.noise import exact
 from ackit.ship import sections
 from ackit.ship.anonymize import Anonymizer
 from ackit.ship.prose import MARKER, draft_prose
 from ackit.ship.study import Study
-from ackit.textfile import read_text
-from ackit.tsv import write_atomically, write_tsv
+from ackit.textfile import read_text, write_atomically
+from ackit.tsv import write_tsv
 
 PROSE, PAPER = "prose.md", "paper.md"
 _LONGEST_DIFF = 1_000_000

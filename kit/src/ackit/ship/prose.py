@@ -3,9 +3,9 @@
 import re
 from textwrap import shorten
 
+from ackit.markdown import document, plain
 from ackit.models import Model, fence, render
-from ackit.research.agent import TEXT, object_schema
-from ackit.research.markdown import document, plain
+from ackit.schemas import TEXT, list_schema, object_schema, text_schema
 from ackit.ship import sections
 from ackit.ship.study import Study
 
@@ -13,11 +13,13 @@ MARKER = re.compile(r"^<!-- Method, Results and Limitations of (\w+) go here.*--
 _LONGEST_SHOWN_DIFF = 30_000
 _LONGEST_GOAL = 2000
 _PROSE = object_schema(
-    title={**TEXT, "minLength": 8, "maxLength": 250},
-    abstract={**TEXT, "minLength": 100, "maxLength": 4000},
-    keywords={"type": "array", "items": {**TEXT, "minLength": 1}, "minItems": 1, "maxItems": 10},
-    introduction={**TEXT, "maxLength": 20_000},
-    discussion={**TEXT, "maxLength": 20_000},
+    {
+        "title": text_schema(8, 250),
+        "abstract": text_schema(100, 4000),
+        "keywords": list_schema(TEXT, minItems=1, maxItems=10),
+        "introduction": text_schema(0, 20_000),
+        "discussion": text_schema(0, 20_000),
+    }
 )
 
 
@@ -56,6 +58,10 @@ def _defuse(match: re.Match[str]) -> str:
     return "&lt;" if match[0] == "<" else "" if match[0] else "\\"
 
 
+def _as_sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 def _templated(study: Study) -> dict[str, str]:
     settings, attempts = study.record.settings, study.record.attempts
     goal = study.experiment.goal
@@ -68,7 +74,7 @@ def _templated(study: Study) -> dict[str, str]:
     start = settings.get("current_approach", "")
     return {
         "title": plain(shorten(title if len(title) >= 8 else f"An automated search: {title}", 200)),
-        "abstract": f"{shorten(goal, _LONGEST_GOAL)} {searched} {sections.main_result(study)}",
+        "abstract": f"{_as_sentence(shorten(goal, _LONGEST_GOAL))} {searched} {sections.main_result(study)}",
         "keywords": settings.get("keywords") or "automated research, optimization",
         "introduction": document(
             goal, start and f"The baseline: {start}", settings.get("context_references", "")

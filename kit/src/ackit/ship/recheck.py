@@ -4,8 +4,8 @@ import secrets
 from dataclasses import dataclass
 
 from ackit.research.bench import Bench
-from ackit.research.git import worktrees
 from ackit.research.noise import Measurement, noise_margin
+from ackit.research.worktrees import worktrees
 from ackit.ship.study import Study
 
 

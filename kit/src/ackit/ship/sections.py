@@ -3,9 +3,9 @@
 from collections import Counter
 from textwrap import shorten
 
-from ackit.budget import format_duration
-from ackit.research.markdown import code, document, plain, table
-from ackit.research.noise import Comparison, Measurement, figure
+from ackit.formatting import counted, format_duration, rounded
+from ackit.markdown import code, document, plain, table
+from ackit.research.noise import Comparison, Measurement
 from ackit.ship.study import Study
 
 CHART, RESULTS, MEASUREMENTS, CHANGES = "progress.png", "results.txt", "measurements.json", "changes.txt"
@@ -17,10 +17,11 @@ _LONGEST_COMMAND = 600
 def main_result(study: Study) -> str:
     """The sentences that sum the run up."""
     result, metric = study.outcome.result, plain(study.experiment.metric_name)
-    measure = f"The metric is {metric}; {study.experiment.direction} is better."
+    named = "the evaluator's output" if metric == "metric" else metric
+    measure = f"The metric is {named}; {study.experiment.direction} is better."
     if not study.has_changes:
-        return f"{measure} No change improved on the baseline of {figure(result.before.mean)}."
-    moved = f"It went from {figure(result.before.mean)} to {figure(result.after.mean)} ({_change(result)})."
+        return f"{measure} No change improved on the baseline of {rounded(result.before.mean)}."
+    moved = f"It went from {rounded(result.before.mean)} to {rounded(result.after.mean)} ({_change(result)})."
     return " ".join([measure, moved, *study.outcome.findings])
 
 
@@ -69,8 +70,8 @@ def _method(study: Study) -> list[str]:
         holdout = " and on the holdout" if experiment.holdout else ""
         reviewer = " A model then read each diff, and could refuse it." if log.spec.reviewer else ""
         parts.append(
-            f"The search had {_counted(log.spec.count, 'researcher')}, working in parallel, and "
-            f"{_counted(len(log.rounds), 'round')}. After each round, every claimed gain was measured again "
+            f"The search had {counted(log.spec.count, 'researcher')}, working in parallel, and "
+            f"{counted(len(log.rounds), 'round')}. After each round, every claimed gain was measured again "
             f"on the evaluator{holdout}.{reviewer} Only validated changes were merged, largest gain first, "
             "and each had to improve on those before it."
         )
@@ -81,23 +82,19 @@ def _method(study: Study) -> list[str]:
     ]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def _results(study: Study) -> list[str]:
     means = [
         (name, _mean(pair.before), _mean(pair.after), _change(pair), len(pair.after.values))
         for name, pair in study.comparisons.items()
     ]
     statuses = Counter(row.status for row in study.results.rows if row.is_attempt)
-    counted = ", ".join(f"{status} {count}" for status, count in statuses.most_common()) or "none"
+    tally = ", ".join(f"{status} {count}" for status, count in statuses.most_common()) or "none"
     return [
         main_result(study),
         "Table 1. The baseline and the final version: mean, and standard deviation where runs differed.",
         table(("Command", "Baseline", "Final", "Change", "Runs of each"), means),
         f"![Progress]({CHART})",
-        f"Figure 1. Every measured attempt, and the best result so far. Attempts by status: {counted}.",
+        f"Figure 1. Every measured attempt, and the best result so far. Attempts by status: {tally}.",
         *_changes(study),
     ]
 
@@ -120,8 +117,8 @@ def _changes(study: Study) -> list[str]:
                 review.round,
                 review.researcher,
                 shorten(review.summary, _LONGEST_CELL),
-                figure(review.value),
-                figure(review.reviewed_value),
+                rounded(review.value),
+                rounded(review.reviewed_value),
                 review.verdict,
                 "yes" if (review.round, review.researcher) in merged else "no",
             )
@@ -133,8 +130,8 @@ def _changes(study: Study) -> list[str]:
             (
                 attempt.iteration,
                 attempt.description,
-                figure(attempt.metric_value),
-                figure(attempt.delta, signed=True),
+                rounded(attempt.metric_value),
+                rounded(attempt.delta, signed=True),
             )
             for attempt in study.record.attempts
             if attempt.is_kept
@@ -155,9 +152,9 @@ def _limitations(study: Study) -> str:
 
 
 def _mean(measurement: Measurement) -> str:
-    return figure(measurement.mean) + (f" ± {measurement.spread:.2g}" if measurement.spread else "")
+    return rounded(measurement.mean) + (f" ± {measurement.spread:.2g}" if measurement.spread else "")
 
 
 def _change(comparison: Comparison) -> str:
     before, after = comparison.before.mean, comparison.after.mean
-    return f"{100 * (after - before) / abs(before):+.3g}%" if before else figure(after - before, signed=True)
+    return f"{100 * (after - before) / abs(before):+.3g}%" if before else rounded(after - before, signed=True)

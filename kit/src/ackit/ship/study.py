@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ackit.conference.proceedings import Proceedings
 from ackit.errors import InputError
+from ackit.git import git
 from ackit.research.config import Experiment, ResearchConfig
-from ackit.research.git import Project, git
-from ackit.research.logs import Results, Row
 from ackit.research.noise import Comparison
 from ackit.research.record import Outcome, Record, Standing, read_record
+from ackit.research.results import Results, Row
+from ackit.research.worktrees import Project
 from ackit.ship.claims import Facts
 
 _IS_A_SHARE = re.compile(r"%|percent|accuracy|coverage|precision|recall|\brate\b", re.IGNORECASE)

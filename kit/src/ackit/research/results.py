@@ -10,8 +10,10 @@ from typing import Literal
 
 from ackit.errors import InputError
 from ackit.research.fields import field_name
+from ackit.textfile import read_text
 
 RESULT_FILES = ("conference_results.tsv", "autoresearch-results.tsv", "results.tsv")
+_LARGEST_BYTES = 100_000_000
 _METRIC_COLUMNS = ("metric", "metric_value", "val_bpb", "score")
 _OTHER_COLUMNS = ("round", "researcher", "iteration", "commit", "timestamp", "status", "description")
 _EMPTY = ("", "-", "–", "—", "n/a", "na", "nan", "none", "null")
@@ -59,10 +61,7 @@ def read_results(path: Path, direction: Literal["higher", "lower"] | None = None
     if path.is_dir():
         found = (path / name for name in RESULT_FILES if (path / name).is_file())
         path = next(found, path / RESULT_FILES[0])
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"Cannot read {path} as UTF-8 text: {error}") from None
+    lines = read_text(path, _LARGEST_BYTES).split("\n")
     start = next((n for n, line in enumerate(lines) if "status" in map(field_name, line.split("\t"))), None)
     header = [field_name(name) for name in lines[start].split("\t")] if start is not None else []
     named = [name for name in _METRIC_COLUMNS if name in header]
