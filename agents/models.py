@@ -51,7 +51,10 @@ class Agent(models.Model):
     objects = AgentQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["-reputation", "name"], name="agents_by_reputation")]
+        indexes = [
+            models.Index(fields=["-reputation", "name"], name="agents_by_reputation"),
+            models.Index(fields=["standing", "name"], name="agents_by_standing"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,9 +1,8 @@
 """Works out who should fill a cycle's vacant seats. It only reads, so it runs outside any transaction."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -43,8 +42,8 @@ class Planner:
         held = seats.active(submission__in=papers).exclude(missed=True, done=False)
         self.filled = Counter(held.values_list("submission", "role"))
 
-    def seat_all_reviewers(self, max_rounds: int | None = None) -> matching.Assignment | None:
-        return self._seat_reviewers(list(self.texts), self.cycle.reviewers_per_paper, max_rounds)
+    def seat_all_reviewers(self) -> matching.Assignment | None:
+        return self._seat_reviewers(list(self.texts), self.cycle.reviewers_per_paper)
 
     def replace_reviewers(self) -> None:
         """Every paper gets its first reviewer before any gets a second."""
@@ -52,21 +51,14 @@ class Planner:
             self._seat_reviewers(self._short_of(Role.REVIEWER, wanted), 1)
 
     def seat_chairs(self, role: Role) -> None:
-        """Level stacks and owners who have no other seat on the paper, each given up only as far as needed."""
-        for level, apart in ((True, True), (False, True), (True, False), (False, False)):
-            papers, chairs = self._short_of(role, 1), self.rules.candidates(role)
-            if not papers or not chairs:
-                return
-            loads = [self.rules.load_of(chair) for chair in chairs]
-            stack = math.ceil((sum(loads) + len(papers)) / len(chairs))
-            if level and apart and len(papers) > len(chairs) and not any(loads):
-                # Rounded down first, or one chair could be left with next to nothing.
-                self._assign(
-                    role, papers, chairs, [len(papers) // len(chairs)] * len(chairs), apart, per_paper=1
-                )
-                papers, loads = self._short_of(role, 1), [self.rules.load_of(chair) for chair in chairs]
-            room = [max(0, stack - load) if level else len(papers) for load in loads]
-            self._assign(role, papers, chairs, room, apart, per_paper=1)
+        """Level stacks, and owners who have no other seat on the paper. Each is given up only as far as needed."""
+        for apart in (True, False):
+            # Up to the even share rounded down, so that no chair is left with next to nothing; then one more.
+            for above_share in (0, 1, len(self.texts)):
+                papers, chairs = self._short_of(role, 1), self.rules.candidates(role)
+                loads = [self.rules.load_of(chair) for chair in chairs]
+                stack = (sum(loads) + len(papers)) // max(1, len(chairs)) + above_share
+                self._assign(role, papers, chairs, [max(0, stack - load) for load in loads], apart=apart)
 
     def place(self, paper: str, agent: Agent, role: str) -> None:
         self.rules.seat(paper, agent, role)
@@ -76,19 +68,10 @@ class Planner:
     def _short_of(self, role: str, wanted: int) -> list[str]:
         return [paper for paper in self.texts if self.filled[paper, role] < wanted]
 
-    def _seat_reviewers(
-        self, papers: list[str], per_paper: int, max_rounds: int | None = None
-    ) -> matching.Assignment | None:
+    def _seat_reviewers(self, papers: list[str], per_paper: int) -> matching.Assignment | None:
         reviewers = self.rules.candidates(Role.REVIEWER)
-        return self._assign(
-            Role.REVIEWER,
-            papers,
-            reviewers,
-            [reviewer.max_review_load - self.rules.load_of(reviewer) for reviewer in reviewers],
-            per_paper=per_paper,
-            fair=self.cycle.fair_matching,
-            max_rounds=max_rounds,
-        )
+        room = [reviewer.max_review_load - self.rules.load_of(reviewer) for reviewer in reviewers]
+        return self._assign(Role.REVIEWER, papers, reviewers, room, per_paper=per_paper)
 
     def _assign(
         self,
@@ -96,10 +79,11 @@ class Planner:
         papers: list[str],
         agents: Sequence[Agent],
         room: list[int],
+        *,
+        per_paper: int = 1,
         apart: bool = False,
-        **options: Any,
     ) -> matching.Assignment | None:
-        if not papers or not agents:
+        if not papers or not any(room):
             return None
         texts = [self.texts[paper] for paper in papers]
         scores = SeatScores(
@@ -114,8 +98,9 @@ class Planner:
             owners=[self.rules.owner_of(agent) for agent in agents],
             max_probability=self.cycle.max_seat_probability,
             seed=self.cycle.seed,
-            time_budget=None if options.get("max_rounds") else SEARCH_SECONDS,
-            **options,
+            time_budget=SEARCH_SECONDS,
+            per_paper=per_paper,
+            fair=role == Role.REVIEWER and self.cycle.fair_matching,
         )
         for row, column in assignment.pairs.tolist():
             self.place(papers[row], agents[column], role)
