@@ -21,8 +21,8 @@ class Finding:
 
 def search(actor: object, reason: str) -> tuple[list[str], list[Finding]]:
     """Gives the cycles searched, and the rings found. No paper is named, and nothing but the look is stored."""
-    published = Cycle.objects.filter(published_at__isnull=False, sandbox=False).order_by("-published_at")
-    slugs = list(published.values_list("pk", flat=True)[:CYCLES_SEARCHED])
+    published = Cycle.objects.filter(published_at__isnull=False, sandbox=False)
+    slugs = list(published.order_by("-published_at", "pk").values_list("pk", flat=True)[:CYCLES_SEARCHED])
     audit.log(actor, "search for rings", "published cycles", reason)
     rings = collusion.find_rings(map(_record, slugs)) if slugs else []
     owners = Owner.objects.in_bulk([owner for ring in rings for owner in ring.owners])
