@@ -23,11 +23,13 @@ def overlap(first, second, *, at=_WRITES, once_done=False):
 
     `at` names another statement to hold it at, by how it starts: before that runs, or `once_done`.
     """
-    is_held, may_go_on, wants_to_write = Event(), Event(), Event()
+    is_held, is_in_transaction, may_go_on, wants_to_write = Event(), Event(), Event(), Event()
 
     def hold(execute, sql, *rest):
         result = execute(sql, *rest) if once_done else None
         if sql.startswith(at):
+            if connection.in_atomic_block:
+                is_in_transaction.set()
             is_held.set()
             may_go_on.wait()
         return result if once_done else execute(sql, *rest)
@@ -38,8 +40,8 @@ def overlap(first, second, *, at=_WRITES, once_done=False):
         return execute(sql, *rest)
 
     def is_blocked():
-        if connection.vendor == "sqlite":
-            return wants_to_write.is_set() and _sqlite_is_locked()
+        if connection.vendor == "sqlite":  # There, any transaction keeps every other writer out.
+            return is_in_transaction.is_set() and wants_to_write.is_set()
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pg_blocking_pids(pid) <> '{}'"
@@ -70,12 +72,3 @@ def _run(contender, wrapper):
             return contender()
     finally:
         connection.close()
-
-
-def _sqlite_is_locked():
-    try:
-        with locks.patience(0):
-            connection.cursor().execute("BEGIN IMMEDIATE").execute("ROLLBACK")
-    except Exception as error:
-        return locks.is_contention(error)
-    return False
