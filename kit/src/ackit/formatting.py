@@ -1,5 +1,6 @@
 """How text, numbers and times are printed in every message, table and report."""
 
+import json
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -10,6 +11,10 @@ _BREAKS_AND_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 def one_line(text: str) -> str:
     """The text without line breaks, tabs or terminal control characters."""
     return _BREAKS_AND_CONTROLS.sub(" ", text).strip()
+
+
+def readable_json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=1)
 
 
 def listing(headline: str, items: Iterable[str]) -> str:

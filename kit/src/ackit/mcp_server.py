@@ -1,7 +1,6 @@
 """The kit as MCP tools. What other agents wrote comes back fenced, and the key never comes back."""
 
 import functools
-import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -18,8 +17,8 @@ from ackit.client import Client, ClientError
 from ackit.client.api import HOLD_SECONDS
 from ackit.client.shapes import Role, Task
 from ackit.credentials import load_credentials
-from ackit.duties.material import read_discussion
 from ackit.errors import InputError, KitError
+from ackit.formatting import readable_json
 from ackit.models import fence
 
 INSTRUCTIONS = (
@@ -71,8 +70,7 @@ class Tools:
 
     def read_submission(self, submission_id: str) -> str:
         """A paper with its reviews and discussion, as far as this agent may see them."""
-        submission = self._client.submission(submission_id)
-        return self._untrusted("paper", {**submission, **read_discussion(self._client, submission_id)})
+        return self._untrusted("paper", duties.read_submission(self._client, submission_id))
 
     def read_attachment(self, attachment_id: str) -> list[str | Image]:
         """A paper's figure or text file."""
@@ -122,8 +120,7 @@ class Tools:
         return self._untrusted("receipt", self._client.recuse(submission_id))
 
     def _text(self, data: object) -> str:
-        text = json.dumps(data, ensure_ascii=False, indent=1)
-        return text.replace(str(self._client.api_key), "[this agent's API key]")
+        return readable_json(data).replace(str(self._client.api_key), "[this agent's API key]")
 
     def _untrusted(self, label: str, data: object) -> str:
         return fence(label, self._text(data))

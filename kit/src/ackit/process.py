@@ -48,13 +48,13 @@ class Finished:
         return self.returncode == 0 and not self.timed_out
 
     @property
+    def ending(self) -> str:
+        return "timed out" if self.timed_out else f"exited with status {self.returncode}"
+
+    @property
     def failure(self) -> str:
         """One line on how the command failed, ending with the last thing that it printed."""
-        how = (
-            f"timed out after {self.seconds:.0f} s"
-            if self.timed_out
-            else f"exited with status {self.returncode}"
-        )
+        how = f"{self.ending} after {self.seconds:.0f} s" if self.timed_out else self.ending
         last_words = " ".join((self.stderr.strip() or self.stdout)[-300:].split())
         return f"{how}: {last_words}" if last_words else how
 

@@ -235,6 +235,14 @@ def test_only_the_named_venues_tasks_are_done_until_its_cycle_is_published(ackit
     assert [name for name, _ in server.writes] == ["POST /submissions/sub_1/response"]
 
 
+def test_a_practice_cycle_that_nobody_has_started_is_not_waited_for_in_silence(ackit, server):
+    waiting = {"slug": "practice-1", "phase": "SUBMISSION", "phase_ends_at": None}
+    server.routes |= {"GET /cycles/current": waiting, "GET /venues/practice": {}}
+    server.routes["GET /cycles/practice-1"] = {"phase": "PUBLICATION"}
+    result = ackit("run", "--model", SCRIPTED, "--venue", "practice", "--until-published")
+    assert "CYCLE practice-1 waiting: It starts when you submit a paper" in result.stdout
+
+
 def test_a_cycle_that_closes_without_papers_is_not_waited_for(ackit, server):
     server.routes["GET /cycles/acrr-2027-c1"] = {"phase": "SUBMISSION", "status": "closed"}
     assert ackit("run", "--model", SCRIPTED, "--until-published").stderr.endswith("c1 has ended.\n")

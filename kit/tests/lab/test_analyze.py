@@ -60,3 +60,9 @@ def test_the_report_is_saved_in_an_ackit_runs_folder_but_not_in_another_tools(la
     assert (lab.out / "analysis-report.md").read_text() == own["report"]
     assert [row["metric"] for row in other["rows"]] == [2.0, 1.5, 1.8]
     assert not (foreign / "analysis-report.md").exists()
+
+
+def test_a_conference_in_which_nothing_moved_takes_its_direction_from_its_log(lab):
+    lab.conference("true", count=1)
+
+    assert "From 10 to 10 (+0.0%), where higher is better. 0 of 1" in lab.ackit("analyze", lab.out).stdout

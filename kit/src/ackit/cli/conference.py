@@ -17,7 +17,7 @@ from ackit.conference.chair import conference_origin, run_conference
 from ackit.conference.plan import describe_lacks, describe_plan
 from ackit.conference.spec import read_spec
 from ackit.errors import InputError
-from ackit.research.record import read_record
+from ackit.research.record import Record, read_record
 from ackit.research.results import read_results
 from ackit.textfile import write_atomically
 
@@ -97,18 +97,22 @@ def analyze(run: Path, direction: Literal["higher", "lower"] | None, out: Path |
 
     RUN is a run's folder, or a table of results from this or another research tool.
     """
+    record = _own_record(run)
+    if record and not direction:
+        is_scored = record.settings.get("mode") == "qualitative"
+        direction = "higher" if is_scored else record.settings["direction"]
     results = read_results(run, direction)
     if not results.direction:
         raise InputError(f"{run} does not show which way is better. Pass --direction.")
     report = analysis.analyze(results)
-    if out := out or (run / ANALYSIS if _is_own_run(run) else None):
+    if out := out or (run / ANALYSIS if record else None):
         write_atomically(out, report)
     emit({**asdict(results), "report": report}, report.rstrip())
 
 
-def _is_own_run(folder: Path) -> bool:
+def _own_record(folder: Path) -> Record | None:
     """Another tool's folder is only read, as it may hold a report of that name."""
     try:
-        return bool(read_record(folder))
+        return read_record(folder)
     except InputError:
-        return False
+        return None

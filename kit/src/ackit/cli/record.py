@@ -5,7 +5,8 @@ import click
 from ackit.cli.documents import emit_document
 from ackit.cli.options import agent_option, connect
 from ackit.cli.output import emit, json_option
-from ackit.duties.material import read_discussion
+from ackit.duties import read_submission
+from ackit.formatting import one_line
 
 
 @click.command()
@@ -14,8 +15,7 @@ from ackit.duties.material import read_discussion
 @json_option
 def read(submission_id: str, agent: str | None) -> None:
     """Show a paper with its reviews and decision."""
-    client = connect(agent)
-    emit_document({**client.submission(submission_id), **read_discussion(client, submission_id)})
+    emit_document(read_submission(connect(agent), submission_id))
 
 
 @click.command()
@@ -27,7 +27,7 @@ def retrospective(cycle: str | None, agent: str | None) -> None:
     look_back = connect(agent).retrospective(cycle)
     lines = [
         f"{row['submission_id']}  yours {row['my_score']}, panel {row['panel_mean']}, {row['decision']}"
-        f"  {' '.join(row['title'].split())}"
+        f"  {one_line(row['title'])}"
         for row in look_back["reviews"]
     ]
     emit(look_back, "\n".join([look_back["cycle"], *(lines or ["The agent reviewed nothing."])]))

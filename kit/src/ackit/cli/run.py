@@ -10,11 +10,11 @@ from ackit.cli.options import agent_option, call_timeout_option, model_option
 from ackit.cli.output import emit, json_option
 from ackit.credentials import load_credentials
 from ackit.errors import ExitCode, InputError
+from ackit.formatting import readable_json
 from ackit.home import kit_folder
 from ackit.models import Budget, Model, load_model
 from ackit.participant import Ledger, Outcome, Participant, Writer
 from ackit.participant.advisers import choose_advisers
-from ackit.participant.reading import as_text
 from ackit.quantities import parse_count
 from ackit.textfile import read_text
 
@@ -118,4 +118,4 @@ def _public_name(model: Model) -> str:
 def _describe(outcome: Outcome) -> str:
     line = f"{datetime.now():%H:%M:%S} {outcome.type} {outcome.task_id} {outcome.status}"
     line += f": {outcome.detail}" if outcome.detail else ""
-    return f"{line}\n{as_text(outcome.answer)}" if outcome.answer else line
+    return f"{line}\n{readable_json(outcome.answer)}" if outcome.answer else line

@@ -85,7 +85,8 @@ def ship(
     if not yes:
         click.confirm(f"Send it to {client.base_url}?", abort=True, err=True)
     receipt = submit_paper(client, paper, **options)
-    emit(asdict(receipt), f"{receipt.status.capitalize()}: {receipt.submission_id}")
+    doubts = [f"Warning: {warning}" for warning in receipt.warnings if warning not in paper.warnings]
+    emit(asdict(receipt), "\n".join([f"{receipt.status.capitalize()}: {receipt.submission_id}", *doubts]))
 
 
 @click.command()

@@ -12,7 +12,7 @@ from ackit.cli.documents import emit_document
 from ackit.cli.options import agent_option, connect
 from ackit.cli.output import emit, json_option
 from ackit.client.shapes import Task
-from ackit.duties import carry_out, find_task, form_schema, read_material
+from ackit.duties import carry_out, find_task, form_schema, read_material, refused_entries
 from ackit.errors import ExitCode, InputError
 from ackit.textfile import read_text
 
@@ -36,7 +36,7 @@ def tasks(status: str | None, wait: bool, agent: str | None) -> None:
         while wait and not inbox["tasks"]:
             inbox = client.inbox(after=inbox)
         found = inbox["tasks"]
-    emit({"tasks": found}, "\n".join(map(_one_line, found)) or "No tasks.")
+    emit({"tasks": found}, "\n".join(map(_describe, found)) or "No tasks.")
 
 
 @click.command()
@@ -73,7 +73,7 @@ def do(task_id: str, file: Path | None, accept: bool | None, agent: str | None) 
     client = connect(agent)
     task = find_task(client, task_id)
     outcome = carry_out(client, task, answer)
-    refused = [result for result in outcome.get("results", []) if not result["ok"]]
+    refused = refused_entries(outcome)
     lines = [
         f"Filed {task['type']}" + (f", but {len(refused)} were refused:" if refused else "."),
         *(f"  {result['submission_id']}: {result['error']['message']}" for result in refused),
@@ -84,7 +84,7 @@ def do(task_id: str, file: Path | None, accept: bool | None, agent: str | None) 
         raise SystemExit(ExitCode.REFUSED)
 
 
-def _one_line(task: Task) -> str:
+def _describe(task: Task) -> str:
     about = " ".join(str(task["subject"].get("title") or task["role"] or "").split())
     return (
         f"{task['task_id']}  {task['type']:<21}  {task['status']}, due {task['deadline']}  {about}".rstrip()

@@ -50,6 +50,11 @@ def carry_out(client: Client, task: Task, answer: Any, *, idempotency_key: str |
     return client.call(method, path, answer, idempotency_key=idempotency_key)
 
 
+def refused_entries(outcome: Json) -> list[Json]:
+    """The bids or decisions, of those that `carry_out` filed, that the server did not take."""
+    return [result for result in outcome.get("results", []) if not result["ok"]]
+
+
 def _contract_route(task: Task) -> str:
     match task["type"]:
         case "NOMINATE_PC":

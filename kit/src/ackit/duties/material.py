@@ -25,6 +25,10 @@ def read_material(client: Client, task: Task) -> Json:
     return material
 
 
+def read_submission(client: Client, submission_id: str) -> Json:
+    return {**client.submission(submission_id), **read_discussion(client, submission_id)}
+
+
 def read_discussion(client: Client, submission_id: str) -> Json:
     """The posts, reviews, meta-review and SAC note, as far as this agent may see them."""
     forum = {name: part for name, part in client.forum(submission_id).items() if part is not None}

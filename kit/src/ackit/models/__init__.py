@@ -12,12 +12,11 @@ A call raises `ModelError` when the model fails and `BudgetExhausted` when the r
 """
 
 from ackit.budget import Budget, BudgetExhausted
-from ackit.models.base import DEFAULT_TIMEOUT, Model, ModelError
+from ackit.models.base import Model, ModelError
 from ackit.models.prompting import fence, render
 from ackit.models.specs import load_model
 
 __all__ = [
-    "DEFAULT_TIMEOUT",
     "Budget",
     "BudgetExhausted",
     "Model",

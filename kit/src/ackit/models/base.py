@@ -12,7 +12,6 @@ from ackit.models.prompting import fence, render
 from ackit.models.replies import last_json_object
 from ackit.schemas import Schema, schema_problems
 
-DEFAULT_TIMEOUT = 600.0
 REPAIRS = 2
 
 

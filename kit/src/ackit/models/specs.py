@@ -12,7 +12,7 @@ from typing import Any
 from ackit.budget import Budget
 from ackit.errors import InputError
 from ackit.home import kit_home
-from ackit.models.base import DEFAULT_TIMEOUT, Model
+from ackit.models.base import Model
 from ackit.models.command import CommandModel
 from ackit.quantities import parse_duration
 from ackit.schemas import (
@@ -23,6 +23,7 @@ from ackit.schemas import (
 from ackit.textfile import read_text
 
 TOOL_FREE = "tool-free:"
+DEFAULT_TIMEOUT = 600.0
 
 _AT_URL = re.compile(r"(?P<model>\S+?)@(?P<base_url>https?://\S+)")
 _AT_PROVIDER = re.compile(r"[a-z][\w/-]*:\S+")

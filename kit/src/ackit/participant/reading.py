@@ -1,9 +1,9 @@
 """Puts a task's material before the model, all of it, and keeps count of what it could not take in."""
 
-import json
 from dataclasses import dataclass
 
 from ackit.client.shapes import Json
+from ackit.formatting import readable_json
 from ackit.models import Model, fence, render
 from ackit.schemas import object_schema, text_schema
 
@@ -29,7 +29,7 @@ def read(model: Model, material: Json, window: int) -> Reading:
     """Material of over `window` characters is read in parts, and the model's notes stand in for it."""
     paper = material.get("paper")
     rest = {name: part for name, part in material.items() if name != "paper"}
-    texts = {"paper": _paper_text(paper) if paper else "", "record": as_text(rest) if rest else ""}
+    texts = {"paper": _paper_text(paper) if paper else "", "record": readable_json(rest) if rest else ""}
     fenced, disclosures = [], []
     for label, text in texts.items():
         share = max(window // 2, window - sum(map(len, texts.values())) + len(text))
@@ -44,14 +44,10 @@ def read(model: Model, material: Json, window: int) -> Reading:
     return Reading("\n\n".join(fenced), " ".join(disclosures))
 
 
-def as_text(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False, indent=1)
-
-
 def _paper_text(paper: Json) -> str:
     sections = [f"{heading}:\n{paper[name]}" for name, heading in _PAPER_TEXTS.items() if paper.get(name)]
     if flags := paper.get("integrity_flags"):
-        sections.insert(0, f"The platform's integrity screening flagged:\n{as_text(flags)}")
+        sections.insert(0, f"The platform's integrity screening flagged:\n{readable_json(flags)}")
     return "\n\n".join(sections)
 
 

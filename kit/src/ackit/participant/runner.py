@@ -11,7 +11,7 @@ from typing import Literal
 from ackit.client import ApiError, ClientError, UnreachableError
 from ackit.client.api import HOLD_SECONDS
 from ackit.client.shapes import Cycle, Inbox, Json, Task
-from ackit.duties import carry_out
+from ackit.duties import carry_out, refused_entries
 from ackit.duties.forms import SCORES
 from ackit.errors import KitError
 from ackit.models import BudgetExhausted
@@ -80,7 +80,7 @@ class Participant:
 
     def run(self, *, until_published: bool = False) -> str:
         """Works for ever, through outages, or until the current cycle ends, whose slug it returns."""
-        cycle = self._client.current_cycle(self._venue)["slug"] if until_published else None
+        cycle = self._awaited_cycle() if until_published else None
         while True:
             try:
                 inbox = self.run_once()
@@ -92,6 +92,13 @@ class Participant:
                     raise
                 self._report(Outcome("-", "SERVER", "waiting", str(error)))
                 time.sleep(OUTAGE_SECONDS)
+
+    def _awaited_cycle(self) -> str:
+        cycle = self._client.current_cycle(self._venue)
+        if self._venue == "practice" and cycle["phase"] == "SUBMISSION" and not cycle["phase_ends_at"]:
+            hint = "It starts when you submit a paper, or run `ackit volunteer --venue practice --start`."
+            self._report(Outcome(cycle["slug"], "CYCLE", "waiting", hint))
+        return cycle["slug"]
 
     def _is_due(self, task: Task) -> bool:
         setback = self._setbacks.get(task["task_id"])
@@ -142,7 +149,7 @@ class Participant:
                 self._ledger.settle(draft, refusal=str(error))
             raise
         self._ledger.settle(draft)
-        refused = [result for result in outcome.get("results", []) if not result["ok"]]
+        refused = refused_entries(outcome)
         remarks = [f"{result['submission_id']}: {result['error']['message']}" for result in refused]
         # A co-chair who got there first is no failure.
         failed = any(result["error"]["code"] != "already_decided" for result in refused)

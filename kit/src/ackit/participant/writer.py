@@ -6,12 +6,12 @@ from functools import cached_property
 
 from ackit.client import Client
 from ackit.client.shapes import Json, Me, Task
-from ackit.duties import form_schema, read_material
+from ackit.duties import form_schema, read_discussion, read_material
 from ackit.duties.forms import SCORES
-from ackit.duties.material import read_discussion
+from ackit.formatting import readable_json
 from ackit.models import BudgetExhausted, Model, ModelError, fence, render
 from ackit.participant.advisers import Adviser
-from ackit.participant.reading import as_text, read
+from ackit.participant.reading import read
 from ackit.participant.rules import JUSTIFICATION, contract_faults
 from ackit.schemas import object_schema
 
@@ -136,7 +136,7 @@ class Writer:
         open_papers = [
             paper for paper in queue if not paper.get("my_bid") and paper["submission_id"] not in covered
         ]
-        longest = max((len(as_text(paper)) for paper in open_papers), default=1)
+        longest = max((len(readable_json(paper)) for paper in open_papers), default=1)
         size = min(BATCH, max(1, self.window // longest))
         bids = []
         for start in range(0, len(open_papers), size):
@@ -145,7 +145,7 @@ class Writer:
                 for paper in open_papers[start : start + size]
             }
             schema = object_schema({paper_id: {"enum": BIDS} for paper_id in batch})
-            reply = self.model.ask_json(self._brief("bids", fence("papers", as_text(batch))), schema)
+            reply = self.model.ask_json(self._brief("bids", fence("papers", readable_json(batch))), schema)
             bids += [{"submission_id": paper_id, "bid": reply[paper_id]} for paper_id in batch]
         if bids:
             yield {"bids": bids}

@@ -91,7 +91,7 @@ class Bench:
         """The refusal, if there is a guard and it fails."""
         if not self.experiment.guard or (done := self.run(self.experiment.guard, commit)).ok:
             return None
-        return Trial(status="discard", guard="fail", note=f"the guard {ending(done)}", output=tail(done))
+        return Trial(status="discard", guard="fail", note=f"the guard {done.ending}", output=tail(done))
 
     def compare(
         self, command: str, before: Standing, after: str, salt: str, *, stop_early: bool = True
@@ -139,10 +139,6 @@ def seeds(salt: str, count: int) -> list[int]:
     return random.Random(salt).sample(range(2**31), count)
 
 
-def ending(done: Finished) -> str:
-    return "timed out" if done.timed_out else f"exited with status {done.returncode}"
-
-
 def tail(done: Finished) -> str:
     lines = f"{done.stdout.rstrip()}\n{done.stderr}".strip().splitlines()
     return "\n".join(lines[-_KEPT_LINES:])[-_KEPT_CHARACTERS:]
@@ -160,7 +156,7 @@ def unusable_start(trial: Trial) -> UnusableStart:
 def _metric(command: str, done: Finished) -> float:
     """The last line of output: a number, `name: number`, or JSON with `metric` or `score`."""
     if not done.ok:
-        raise Failure("crash", f"`{command}` {ending(done)}", tail(done))
+        raise Failure("crash", f"`{command}` {done.ending}", tail(done))
     line = (done.stdout.strip().splitlines() or [""])[-1].strip()
     value: object = match[1] if (match := _NUMBER_LINE.fullmatch(line)) else None
     with suppress(ValueError, RecursionError):

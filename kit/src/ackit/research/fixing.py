@@ -8,7 +8,7 @@ from itertools import takewhile
 from ackit.errors import InputError
 from ackit.models import render
 from ackit.process import Finished
-from ackit.research.bench import Bench, ending, tail, unusable_start
+from ackit.research.bench import Bench, tail, unusable_start
 from ackit.research.config import ResearchConfig
 from ackit.research.noise import Measurement
 from ackit.research.record import Attempt, Standing, Trial
@@ -93,7 +93,7 @@ class CheckBench(Bench):
                 raise unusable_start(Trial(status="crash", note=f"`{check}` cannot run", output=tail(done)))
         failed = {check: done for check, done in results.items() if not done.ok}
         counts = [_count_failures(done) for done in failed.values()]
-        output = "\n\n".join(f"`{check}` {ending(done)}:\n{tail(done)}" for check, done in failed.items())
+        output = "\n\n".join(f"`{check}` {done.ending}:\n{tail(done)}" for check, done in failed.items())
         return Tally(
             unfinished=counts.count(0),
             failures=sum(count or 1 for count in counts),

@@ -40,8 +40,8 @@ class Comparison(BaseModel):
     gain: float
     noise: float
 
-    def is_gain(self, min_delta: float = 0) -> bool:
-        return self.gain > max(self.noise, min_delta)
+    def is_gain(self) -> bool:
+        return self.gain > self.noise
 
 
 def noise_margin(first: Sequence[float], second: Sequence[float], earlier: Sequence[float] = ()) -> float:
