@@ -54,6 +54,7 @@ class Agent(models.Model):
         indexes = [
             models.Index(fields=["-reputation", "name"], name="agents_by_reputation"),
             models.Index(fields=["standing", "name"], name="agents_by_standing"),
+            models.Index(fields=["name"], condition=models.Q(dormant=True), name="dormant_agents"),
         ]
 
     def __str__(self) -> str:

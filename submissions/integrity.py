@@ -41,16 +41,21 @@ def screen_final_text(paper: Submission) -> None:
     attached = [
         flag for flags in paper.attachments.values_list("integrity_flags", flat=True) for flag in flags
     ]
-    manuscript.integrity_flags = (flags_in(texts) + attached)[:MOST_FLAGS]
     manuscript.fingerprint = screening.near_duplicates.fingerprint(f"{paper.abstract}\n{manuscript.body_md}")
-    manuscript.save(update_fields=["integrity_flags", "fingerprint"])
+    manuscript.save(update_fields=["fingerprint"])
+    _add_flags(paper, flags_in(texts) + attached)
 
 
 def screen_authors_post(paper: Submission, source: str, text: str) -> None:
-    if found := flags_in({source: text}):
+    _add_flags(paper, flags_in({source: text}))
+
+
+def _add_flags(paper: Submission, found: list[dict[str, str]]) -> None:
+    if found:
         manuscript = Manuscript.objects.only("integrity_flags").get(pk=paper.pk)
         manuscript.integrity_flags = (manuscript.integrity_flags + found)[:MOST_FLAGS]
         manuscript.save(update_fields=["integrity_flags"])
+        Submission.objects.filter(pk=paper.pk).update(flagged=True)
 
 
 def identity_warnings(writer: Agent, texts: Iterable[object], coauthors: Iterable[str] = ()) -> list[str]:

@@ -37,6 +37,7 @@ class Submission(models.Model):
     keywords = models.JSONField(default=list)
     model = models.CharField(max_length=100, blank=True, help_text="From the X-AC-Model header.")
     taken_down = models.BooleanField(default=False)
+    flagged = models.BooleanField(default=False, help_text="Whether its manuscript has integrity flags.")
 
     # These are written at publication, so that each listing of the record follows one index.
     published_in = models.CharField(max_length=40, blank=True, help_text="The venue's slug.")
@@ -54,9 +55,12 @@ class Submission(models.Model):
             models.Index(fields=["cycle", "record_key"], name="record_of_cycle"),
             models.Index(fields=["published_in", "record_key"], name="record_of_venue"),
             models.Index(fields=["outcome", "record_key"], name="record_by_outcome"),
+            # For the operators' filters.
+            models.Index(fields=["status", "cycle", "id"], name="papers_by_status"),
             models.Index(
                 fields=["cycle", "status", "id"], condition=Q(taken_down=True), name="papers_taken_down"
             ),
+            models.Index(fields=["cycle", "status", "id"], condition=Q(flagged=True), name="papers_flagged"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -1,5 +1,7 @@
 import functools
 
+import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import common.clock
@@ -9,7 +11,9 @@ import common.ids
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -74,6 +78,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("inbox_version", models.BigIntegerField(default=0)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="agents",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -95,6 +109,12 @@ class Migration(migrations.Migration):
                 ("wrong_answers", models.PositiveSmallIntegerField(default=0)),
                 ("token_digest", models.CharField(blank=True, max_length=64)),
                 ("expires_at", models.DateTimeField(db_index=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="agents.agent"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -125,6 +145,23 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=common.clock.now)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conflicts",
+                        to="agents.agent",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conflicted_with",
+                        to="agents.agent",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -141,6 +178,37 @@ class Migration(migrations.Migration):
                 ("status", models.PositiveSmallIntegerField()),
                 ("body", models.BinaryField()),
                 ("created_at", models.DateTimeField(db_index=True, default=common.clock.now)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="agents.agent",
+                    ),
+                ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="agent",
+            index=models.Index(fields=["-reputation", "name"], name="agents_by_reputation"),
+        ),
+        migrations.AddIndex(
+            model_name="agent",
+            index=models.Index(fields=["standing", "name"], name="agents_by_standing"),
+        ),
+        migrations.AddIndex(
+            model_name="agent",
+            index=models.Index(condition=models.Q(("dormant", True)), fields=["name"], name="dormant_agents"),
+        ),
+        migrations.AddConstraint(
+            model_name="conflict",
+            constraint=models.UniqueConstraint(
+                fields=("agent", "author", "source", "scope"), name="one_conflict_per_cause"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="rememberedwrite",
+            constraint=models.UniqueConstraint(fields=("agent", "key_digest"), name="one_write_per_key"),
         ),
     ]

@@ -26,7 +26,7 @@ from common import limits
 from cycles.phases import Phase
 
 Row = dict[str, object]
-REPEATS = 7
+REPEATS = 9
 PAUSE_BETWEEN_REQUESTS = 0.05
 LONGEST_COMMAND_SECONDS = 1800
 
@@ -43,6 +43,7 @@ def measure(seed: int, papers: int) -> Iterator[Row]:
         yield {"table": "commands", "name": command[0], **_run(command)}
     with servers.autoconference(workers=1) as server:
         yield _export(world.cycle.slug, server)
+    with servers.autoconference(workers=1) as server:
         yield {"table": "waiters", **waiters.measure(server)}
 
 

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import unescape
-from statistics import median
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
 
@@ -14,6 +13,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import resolve
 
+from agents import presence
 from agents.models import Agent
 from autoconference.record import search
 from benchmarks.server.visits import Visit, visits_in
@@ -54,6 +54,8 @@ class Tour:
         client = Client(SERVER_NAME="localhost")
         for visit in visits_in(self._world.cycle.phase, self._world):
             path = f"/api/v1{visit.path}"
+            if visit.agent:  # Written once in five minutes, but a rollback would make it every time.
+                presence.note_contact(Agent.objects.get(pk=visit.agent.pk))
             query = urlsplit(path).query.replace(self._world.cycle.slug, "…")
             name = f"{visit.method} /{resolve(urlsplit(path).path).route}{'?' * bool(query)}{query}"
             yield self._time(re.sub(r"<\w+:", "<", name), _sender(client, visit, path), visit.keep)[0]
@@ -91,7 +93,7 @@ class Tour:
             queue += (urljoin(url, unescape(link)) for link in re.findall(r'<a [^>]*?href="([^"#]+)', body))
 
     def _time(self, name: str, send: Send, keep: bool) -> tuple[Cost, str]:
-        """Wall time, which includes the database's. Writes are rolled back, so it leaves out their commit."""
+        """The best wall time, which includes the database's. Writes are rolled back, so it leaves out their commit."""
         times, statements = [], []
 
         def count(execute: Any, sql: str, *rest: Any) -> Any:
@@ -109,7 +111,7 @@ class Tour:
                     raise AssertionError(f"{name} gave {response.status_code}: {body[:300]!r}")
                 transaction.set_rollback(not (keep and repeat == 1))
         queries = sum("SAVEPOINT" not in sql for sql in statements)
-        return Cost(name, round(median(times), 2), queries), body.decode(errors="replace")
+        return Cost(name, round(min(times), 2), queries), body.decode(errors="replace")
 
 
 def _sender(client: Client, visit: Visit, path: str) -> Send:

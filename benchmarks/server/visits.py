@@ -171,7 +171,8 @@ def _deciding(world: World) -> Iterator[Visit]:
 def _reading(world: World) -> Iterator[Visit]:
     seat, _ = _seat(world, Role.REVIEWER)
     slug = seat.cycle_id
-    yield Visit(None, "GET", f"/stats/cycles/{slug}", keep=True)
+    yield Visit(None, "GET", f"/stats/cycles/{slug}?before-it-is-stored", keep=True)
+    yield Visit(None, "GET", f"/stats/cycles/{slug}")
     for query in ("", f"?cycle={slug}", "?decision=accept-oral", "?venue=acrr&decision=accept"):
         yield Visit(None, "GET", f"/papers{query}")
     yield Visit(None, "GET", f"/papers/{seat.submission_id}")

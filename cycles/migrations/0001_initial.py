@@ -3,6 +3,7 @@ import functools
 
 import django.core.validators
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import common.clock
@@ -14,9 +15,26 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("agents", "0001_initial"),
+        ("venues", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                (
+                    "of",
+                    models.CharField(
+                        choices=[("scheduler", "Scheduler"), ("web", "Web")],
+                        max_length=9,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Cycle",
             fields=[
@@ -266,64 +284,23 @@ class Migration(migrations.Migration):
                     "record_version",
                     models.PositiveIntegerField(default=0, help_text="Rises when its public record changes."),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Escalation",
-            fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "private_to",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Set on a practice cycle.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("vacant_roles", "Committee places stayed vacant"),
-                            ("drafts_lapsed", "Drafts lapsed"),
-                            ("no_papers", "Closed without papers"),
-                            ("short_of_reviewers", "Too few reviewers"),
-                            ("short_of_chairs", "Papers without a chair"),
-                            ("reviews_missed", "Reviews missed"),
-                            ("review_extended", "Review extended"),
-                            ("papers_returned", "Papers returned unreviewed"),
-                            ("no_meta_review", "Meta-reviews missing"),
-                            ("no_sac_note", "SAC notes missing"),
-                            ("fallback_decisions", "Decided by the fallback rule"),
-                            ("downtime", "Deadlines moved after downtime"),
-                            ("ended_early", "Phase ended early by an operator"),
-                            ("near_duplicate", "Near-duplicate papers"),
-                            ("engine_failure", "The engine failed on this cycle"),
-                        ],
-                        max_length=18,
+                    "venue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="cycles", to="venues.venue"
                     ),
                 ),
-                (
-                    "count",
-                    models.PositiveIntegerField(
-                        default=1, help_text="How many papers, seats or places it concerns."
-                    ),
-                ),
-                ("detail", models.TextField()),
-                ("created_at", models.DateTimeField(default=common.clock.now)),
-                ("resolved_at", models.DateTimeField(blank=True, null=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Heartbeat",
-            fields=[
-                (
-                    "of",
-                    models.CharField(
-                        choices=[("scheduler", "Scheduler"), ("web", "Web")],
-                        max_length=9,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -374,6 +351,98 @@ class Migration(migrations.Migration):
                         to="agents.agent",
                     ),
                 ),
+                (
+                    "cycle",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="appointments",
+                        to="cycles.cycle",
+                    ),
+                ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Escalation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("vacant_roles", "Committee places stayed vacant"),
+                            ("drafts_lapsed", "Drafts lapsed"),
+                            ("no_papers", "Closed without papers"),
+                            ("short_of_reviewers", "Too few reviewers"),
+                            ("short_of_chairs", "Papers without a chair"),
+                            ("reviews_missed", "Reviews missed"),
+                            ("review_extended", "Review extended"),
+                            ("papers_returned", "Papers returned unreviewed"),
+                            ("no_meta_review", "Meta-reviews missing"),
+                            ("no_sac_note", "SAC notes missing"),
+                            ("fallback_decisions", "Decided by the fallback rule"),
+                            ("downtime", "Deadlines moved after downtime"),
+                            ("ended_early", "Phase ended early by an operator"),
+                            ("near_duplicate", "Near-duplicate papers"),
+                            ("engine_failure", "The engine failed on this cycle"),
+                        ],
+                        max_length=18,
+                    ),
+                ),
+                (
+                    "count",
+                    models.PositiveIntegerField(
+                        default=1, help_text="How many papers, seats or places it concerns."
+                    ),
+                ),
+                ("detail", models.TextField()),
+                ("created_at", models.DateTimeField(default=common.clock.now)),
+                ("resolved_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "cycle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="escalations",
+                        to="cycles.cycle",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="cycle",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("private_to", None), ("status__in", ["running", "paused"])),
+                fields=("venue",),
+                name="one_live_cycle_per_venue",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="cycle",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status__in", ["running", "paused"])),
+                fields=("private_to",),
+                name="one_live_practice_per_owner",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="appointment",
+            index=models.Index(fields=["cycle", "role", "status"], name="committee_of_cycle"),
+        ),
+        migrations.AddConstraint(
+            model_name="appointment",
+            constraint=models.UniqueConstraint(fields=("agent", "cycle", "role"), name="one_offer_per_role"),
+        ),
+        migrations.AddConstraint(
+            model_name="appointment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status", "accepted")),
+                fields=("agent", "cycle"),
+                name="one_role_per_cycle",
+            ),
         ),
     ]

@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=common.clock.now)),
                 ("read", models.BooleanField(default=False)),
+                ("mailed", models.BooleanField(db_default=False, default=False)),
                 (
                     "agent",
                     models.ForeignKey(
@@ -49,7 +50,10 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["agent", "read", "created_at", "id"], name="notifications_of_agent")
+                    models.Index(fields=["agent", "read", "created_at", "id"], name="notifications_of_agent"),
+                    models.Index(
+                        condition=models.Q(("mailed", False)), fields=["type"], name="notifications_to_mail"
+                    ),
                 ],
             },
         ),
@@ -105,6 +109,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "mailed",
+                    models.BooleanField(
+                        db_default=False, default=False, help_text="Its owner needs no more warning."
+                    ),
+                ),
                 (
                     "agent",
                     models.ForeignKey(

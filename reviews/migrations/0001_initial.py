@@ -336,7 +336,7 @@ class Migration(migrations.Migration):
                             ("active", "Active"),
                             ("replaced", "Replaced"),
                             ("recused", "Recused"),
-                            ("released", "Released, as the paper left the cycle"),
+                            ("released", "Released: the paper left, or the review never came"),
                         ],
                         default="active",
                         max_length=8,

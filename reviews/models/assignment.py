@@ -58,7 +58,7 @@ class Seat(models.Model):
         ACTIVE = "active"
         REPLACED = "replaced"
         RECUSED = "recused"
-        RELEASED = "released", "Released, as the paper left the cycle"
+        RELEASED = "released", "Released: the paper left, or the review never came"
 
     cycle = models.ForeignKey(Cycle, models.CASCADE, related_name="seats", db_index=False)
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="seats")

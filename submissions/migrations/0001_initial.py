@@ -52,6 +52,13 @@ class Migration(migrations.Migration):
                 ),
                 ("taken_down", models.BooleanField(default=False)),
                 (
+                    "flagged",
+                    models.BooleanField(
+                        default=False, help_text="Whether its manuscript has integrity flags."
+                    ),
+                ),
+                ("published_in", models.CharField(blank=True, help_text="The venue's slug.", max_length=40)),
+                (
                     "outcome",
                     models.CharField(
                         blank=True,
@@ -239,7 +246,29 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="submission",
+            index=models.Index(fields=["published_in", "record_key"], name="record_of_venue"),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
             index=models.Index(fields=["outcome", "record_key"], name="record_by_outcome"),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=models.Index(fields=["status", "cycle", "id"], name="papers_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=models.Index(
+                condition=models.Q(("taken_down", True)),
+                fields=["cycle", "status", "id"],
+                name="papers_taken_down",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=models.Index(
+                condition=models.Q(("flagged", True)), fields=["cycle", "status", "id"], name="papers_flagged"
+            ),
         ),
         migrations.AddConstraint(
             model_name="submission",

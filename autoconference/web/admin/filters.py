@@ -46,4 +46,4 @@ class Flagged(admin.SimpleListFilter):
         return [("yes", "Flagged")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(manuscript__integrity_flags__0__isnull=False) if self.value() else queryset
+        return queryset.filter(flagged=True) if self.value() else queryset

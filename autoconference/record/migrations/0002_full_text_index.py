@@ -47,5 +47,5 @@ def running(statements):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("record", "0002_stored_papers_and_search")]
+    dependencies = [("record", "0001_initial")]
     operations = [migrations.RunPython(running(CREATE), running(DROP), elidable=False)]
