@@ -23,7 +23,8 @@ test: $(INSTALLED)
 
 # The server's tests again on a private PostgreSQL and Redis, then real processes under faults.
 test-services: $(INSTALLED)
-	$(BIN)/python -m tests.services $(BIN)/pytest --quiet --numprocesses auto -m database tests
+	$(BIN)/python -m tests.services $(BIN)/pytest --quiet --numprocesses auto -m "database and not slow" tests
+	$(BIN)/python -m tests.services $(BIN)/pytest --quiet tests/input/test_schemathesis.py
 	$(BIN)/pytest --quiet --numprocesses auto --dist loadscope -m slow tests
 
 # Options go in ARGS, as in `make bench ARGS="scale --papers 3000"`. It takes about half an hour.
