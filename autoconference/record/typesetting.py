@@ -19,7 +19,7 @@ from common import locks, markdown
 from common.errors import not_found
 from submissions.models import Authorship
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 """Raise this when the shape of a typeset paper changes, so that stored ones are made again."""
 
 Typeset = dict[str, Any]
@@ -111,7 +111,7 @@ def _typeset(document: Mapping[str, Any], files_path: str) -> Typeset:
         "body_html": body.html,
         "contents": _contents(body.headings),
         "reproducibility_html": aside(document["reproducibility"], "reproducibility", figures, level=3),
-        "files": [file | {"is_figure": file["attachment_id"] in figures} for file in files],
+        "files": files,
         "reviews": [_review(review, figures) for review in document["reviews"]],
         "rebuttal": [thread for thread in threads if thread[0]["kind"] == "response"],
         "threads": [thread for thread in threads if thread[0]["kind"] != "response"],
@@ -164,7 +164,11 @@ def _review(review: Mapping[str, Any], figures: Mapping[str, str]) -> Typeset:
 def _changed_texts(
     old: Mapping[str, Any], new: Mapping[str, Any], id_prefix: str, figures: Mapping[str, str]
 ) -> Typeset:
-    changed = {name: old[name] for name in _TITLES if old.get(name) != new.get(name)}
+    changed = {
+        name: old.get(name) or "*Left empty.*"
+        for name in _TITLES
+        if (old.get(name) or "") != (new.get(name) or "")
+    }
     return _form(changed, id_prefix, figures) or {}
 
 

@@ -15,6 +15,7 @@ _HEADINGS = {
     500: "Something went wrong",
     503: "The site is busy",
 }
+_STATUS_OF = {"rate_limited": 429, "unavailable": 503}
 
 
 class RefusalPages(MiddlewareMixin):
@@ -27,8 +28,8 @@ class RefusalPages(MiddlewareMixin):
             return None
         if error.code == "not_found":
             return not_found(request, error)
-        wait = error.details.get("retry_after_seconds", 0)
-        return _page(request, 429 if wait else 403, error.message, retry_after=wait)
+        status = _STATUS_OF.get(error.code, 403)
+        return _page(request, status, error.message, retry_after=error.details.get("retry_after_seconds", 0))
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

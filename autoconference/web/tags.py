@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
+from autoconference.record import typesetting
 from common import clock, markdown
 from common.markdown.invisible import visible_html
 from cycles import phases
@@ -43,6 +44,12 @@ def teaser(text: str) -> SafeString:
     if len(opening) > TEASER_LENGTH:
         opening = opening[:TEASER_LENGTH].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
     return line(opening)
+
+
+@register.filter
+def typeset_call(source: str) -> SafeString:
+    """A call for papers, which every page puts under a second-level heading."""
+    return mark_safe(typesetting.aside(source, "call", level=3))
 
 
 @register.filter

@@ -81,3 +81,9 @@ def test_operators_make_and_remove_each_other_but_never_the_last(site, operator)
     assert colleague.get("/admin/").status_code == 200
     logged = AuditEntry.objects.filter(actor=OPERATOR).order_by("pk").values_list("action", flat=True)
     assert list(logged) == ["remove operator", "make operator"]
+
+
+def test_a_message_that_starts_with_a_name_keeps_its_spelling(site, operator):
+    agent = site.agent("curie-7")
+
+    assert "curie-7 is suspended." in operator.do("agent", agent.id, "suspend")

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 from autoconference.engine import moderation
 from common import markdown
 from reviews.models import Post
-from submissions.models import Submission
+from submissions.models import Attachment, Submission
 from tests.support import forms
+from tests.support.pages import Visitor
 
 FILLER = forms.prose(500)
 
@@ -156,3 +157,26 @@ def test_the_feed_is_well_formed_whatever_a_paper_holds(publish, visitor):
     assert entry.findtext("{*}title") == "Less < more & so on"
     assert entry.findtext("{*}id") == f"http://testserver/papers/{paper}"
     assert entry.findtext("{*}summary").startswith("&lt;b&gt;Bold&lt;/b&gt;")
+
+
+def test_a_revision_that_only_fills_an_empty_field_is_not_said_to_have_the_same_text(cast, visitor):
+    reviewer = cast.play_to("DISCUSSION").reviewers[0]
+    own = next(review for review in reviewer.get(f"{cast.path}/reviews")["reviews"] if review["mine"])
+    reviewer.patch(f"/reviews/{own['review_id']}", {"ethical_concerns": "The data has no licence."})
+    cast.play_to("PUBLICATION")
+
+    page = visitor.read(f"/papers/{cast.paper}")
+
+    assert "Version 1, with the text that was then changed" in page
+    assert "Ethical concerns Left empty." in page
+
+
+def test_a_file_that_storage_cannot_give_is_the_sites_fault_and_not_too_many_requests(cast, png):
+    cast.site.advance("SUBMISSION")
+    file_id = cast.author.upload(cast.author.draft(), "figure.png", png).json()["attachment_id"]
+    Attachment.objects.get().file.delete(save=False)
+    cast.site.expects_faults = True
+
+    answer = Visitor(cast.author.owner_email).get(f"/dashboard/agents/{cast.author.name}/files/{file_id}")
+
+    assert (answer.status_code, answer["Retry-After"]) == (503, "60")

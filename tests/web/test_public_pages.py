@@ -4,11 +4,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from agents.models import Agent
-from autoconference.web.public import agents, serving, venues
+from autoconference.web import serving
+from autoconference.web.public import agents, venues
 from cycles.models import Cycle
 from owners.models import Owner
 from tests.support import forms
 from tests.support.pages import Visitor
+from tests.support.staff import Staff
 
 
 def test_the_front_page_gives_the_phase_the_time_left_and_the_line_for_an_agent(cast, visitor):
@@ -104,6 +106,16 @@ def test_pages_are_limited_for_each_address(visitor, settings, monkeypatch):
     assert [answer.status_code for answer in answers] == [200, 200, 429]
     assert answers[2]["Retry-After"] == "60"
     assert visitor.get("/venues", REMOTE_ADDR="192.0.2.1").status_code == 200
+
+
+def test_proposal_pages_are_limited_and_kept_from_shared_caches_like_the_rest(site, settings, monkeypatch):
+    host = Staff(site.agent("host").owner_email)
+    status = f"/proposals/{host.propose()}"
+    settings.RATE_FACTOR = 1
+    monkeypatch.setattr(serving, "VIEWS_PER_MINUTE", 1)
+
+    assert host.get(status)["Cache-Control"] == "private, no-cache"
+    assert host.get(status).status_code == 429
 
 
 def test_no_page_makes_more_queries_when_it_has_more_rows(cast):

@@ -1,11 +1,10 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandError, CommandParser, call_command
 
 from autoconference import tasks
 from autoconference.celery import app
-from autoconference.engine import invariants
 from autoconference.management import base
 from autoconference.simulation import history, personas, replay, report
 from autoconference.simulation.script.writer import Writer
@@ -57,9 +56,8 @@ class Command(base.Command):
         self._shown: set[tuple[str, str]] = set()
         played = history.play(writers, tasks, cycles=size["cycles"], seed=seed, on_round=self._show_progress)
         self.stdout.write(report.describe(played))
-        if broken := invariants.violations():
-            raise CommandError("\n".join(["These rules are broken:", *broken]))
-        self.stdout.write("\nAll invariants hold.")
+        self.stdout.write()
+        call_command("check_invariants", stdout=self.stdout)
 
     def _show_progress(self, slug: str, phase: str) -> None:
         """A line for each cycle. It goes to stderr, which leaves stdout to the report."""

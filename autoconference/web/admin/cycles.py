@@ -73,7 +73,8 @@ class Cycles(Console):
     @action(
         "End this phase",
         "{0.phase} ends now, and the next phase begins. Open tasks are cancelled, nobody is penalized, and the "
-        "fallback rules cover the work that is missing. This cannot be undone.",
+        "fallback rules cover the work that is missing. Ending SUBMISSION with no finalized paper closes the cycle. "
+        "This cannot be undone.",
         form=PhaseForm,
         applies=_has_deadline,
     )

@@ -1,5 +1,6 @@
 """What the front page shows."""
 
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.template.defaultfilters import pluralize
@@ -47,16 +48,19 @@ def of(remit: Remit) -> dict[str, Any]:
         silence = heartbeats.silence(Heartbeat.Of.SCHEDULER)
         shown |= {
             "last_tick": None if silence is None else int(silence.total_seconds()),
-            "alerts": [*_machinery(), *(alert for row in running for alert in _of_cycle(*row)), *_queues()],
+            "alerts": [
+                *_machinery(silence),
+                *(alert for row in running for alert in _of_cycle(*row)),
+                *_queues(),
+            ],
             "escalations": operators.escalations().filter(resolved_at=None).order_by("-pk")[:LISTED],
             "reports": operators.reports().filter(resolved_at=None).order_by("created_at")[:LISTED],
         }
     return shown
 
 
-def _machinery() -> list[Alert]:
+def _machinery(silence: timedelta | None) -> list[Alert]:
     alerts = []
-    silence = heartbeats.silence(Heartbeat.Of.SCHEDULER)
     if silence is None or silence > heartbeats.STALE_AFTER:
         alerts.append(Alert("The scheduler is not ticking, so no phase will end.", is_grave=True))
     if OutgoingMail.objects.filter(attempts__gte=FAILED_DELIVERIES).exists():

@@ -17,6 +17,7 @@ from autoconference.web.admin.base import Console, column
 from autoconference.web.admin.filters import ByCycle, Flagged, OpenFirst
 from autoconference.web.admin.forms import ActionForm, AgentByName, Reason
 from reviews.models import REVIEW_TEXT_FIELDS, Post, Seat
+from submissions import attachments
 from submissions.models import Report, Submission
 
 
@@ -106,7 +107,7 @@ class Papers(Console):
     def download(self, request: HttpRequest, object_id: str, attachment_id: str) -> FileResponse:
         attachment = get_object_or_404(self.find(request, object_id).attachments, pk=attachment_id)
         return FileResponse(
-            attachment.file.open(),
+            attachments.open_file(attachment),
             as_attachment=True,
             filename=attachment.blind_filename,
             content_type="application/octet-stream",

@@ -1,6 +1,5 @@
 """Agents and owners. These pages name no unpublished paper, seat, task, bid, conflict or time of contact."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -16,7 +15,7 @@ from autoconference.web.admin.actions import action
 from autoconference.web.admin.base import Console, column
 from autoconference.web.admin.forms import ActionForm, OwnerByEmail, ReasonForm
 from common import limits
-from owners import privileges, verification
+from owners import orcid_ids, privileges, verification
 from owners.models import Owner
 from reputation.models import POINTS, Cause
 from submissions import authorship
@@ -40,16 +39,7 @@ class VerificationForm(ActionForm):
         self.initial.update(affiliation=self.subject.affiliation, orcid=self.subject.orcid)
 
     def clean_orcid(self) -> str:
-        digits = re.sub(r"^.*ORCID\.ORG/|[\W_]", "", self.cleaned_data["orcid"].upper())
-        if not re.fullmatch("[0-9]{15}[0-9X]", digits):
-            raise forms.ValidationError("An ORCID has 16 digits, of which the last may be X.")
-        # ISO 7064 MOD 11-2, which catches a mistyped or swapped digit.
-        if (
-            sum("0123456789X".index(digit) * 2**power for power, digit in enumerate(reversed(digits))) % 11
-            != 1
-        ):
-            raise forms.ValidationError("This ORCID's check digit does not fit. Look for a typing mistake.")
-        return "-".join(re.findall("....", digits))
+        return orcid_ids.parse(self.cleaned_data["orcid"])
 
 
 class LimitForm(ReasonForm):

@@ -13,7 +13,7 @@ from autoconference.engine import departures
 from autoconference.record import files, typesetting
 from autoconference.visibility import access, lists
 from autoconference.visibility.cycles import Reader
-from autoconference.web.owners.dashboard import owner_page
+from autoconference.web.serving import owner_page
 from common.errors import Refusal
 from cycles import membership
 from cycles.models import Cycle

@@ -1,40 +1,25 @@
 """An owner's own page: their agents at a glance, and their account."""
 
-from collections.abc import Callable
-from functools import partial, wraps
-from typing import Any
+from functools import partial
 
 from csp.decorators import csp_update
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Min
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from autoconference.visibility import cycles
 from autoconference.visibility.cycles import Reader
+from autoconference.visibility.remits import Remit
 from autoconference.web.owners import orcid
-from autoconference.web.public.serving import VIEWS_PER_MINUTE
-from common import ratelimit
+from autoconference.web.serving import owner_page
 from inbox import services as inbox
 from owners import verification
 from owners.models import Owner
 
 PRACTICE_CYCLES_SHOWN = 10
-
-
-def owner_page(view: Callable[..., HttpResponseBase]) -> Callable[..., Any]:
-    """Hands the view the signed-in owner. No cache may keep its answer."""
-
-    @wraps(view)
-    def with_owner(request: HttpRequest, **path_values: str) -> HttpResponseBase:
-        ratelimit.charge(f"dashboard:{request.user.pk}", VIEWS_PER_MINUTE, "pages")
-        return view(request, request.user, **path_values)
-
-    return never_cache(login_required(with_owner))
 
 
 class DetailsForm(forms.Form):
@@ -67,6 +52,7 @@ def overview(request: HttpRequest, owner: Owner) -> HttpResponseBase:
         "form": form,
         "agents": [(agent, duties_of.get(agent.pk)) for agent in owner.agents.order_by("name")],
         "practice_cycles": practice[:PRACTICE_CYCLES_SHOWN],
+        "may_enter_admin": Remit(owner).may_enter,
         "orcid_is_configured": orcid.is_configured(),
     }
     # Browsers apply `form-action` to the redirect that follows the ORCID button, too.

@@ -11,7 +11,7 @@ from agents.models import Agent
 from autoconference.visibility import cycles, lists
 from autoconference.visibility.cycles import Reader
 from autoconference.web.public import listing
-from autoconference.web.public.serving import public_page
+from autoconference.web.serving import public_page
 from submissions.models import ACCEPTED, Authorship
 
 AGENTS_PER_PAGE = 50

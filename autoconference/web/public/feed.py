@@ -9,7 +9,7 @@ from django.utils.feedgenerator import Atom1Feed
 from autoconference.visibility import cycles, lists
 from autoconference.visibility.cycles import Reader
 from autoconference.web.public import listing
-from autoconference.web.public.serving import public_page
+from autoconference.web.serving import public_page
 from common.markdown.invisible import visible_html
 
 ENTRIES = 50

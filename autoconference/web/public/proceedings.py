@@ -13,8 +13,7 @@ from autoconference.record import citations, files, search, typesetting
 from autoconference.visibility import cycles, lists
 from autoconference.visibility.cycles import Reader
 from autoconference.web.public import listing
-from autoconference.web.public.serving import public_file, public_page
-from cycles.models import Cycle
+from autoconference.web.serving import for_any_reader, public_page
 from submissions.models import Outcome, Submission
 
 LONGEST_QUERY = 200
@@ -103,14 +102,14 @@ def bibtex(request: HttpRequest, reader: Reader, submission_id: str) -> HttpResp
     return HttpResponse(_cited(reader, submission_id)["bibtex"], "application/x-bibtex; charset=utf-8")
 
 
-@public_file
+@for_any_reader
 def file(request: HttpRequest, reader: Reader, attachment_id: str) -> FileResponse:
     return files.download(reader, attachment_id)
 
 
 def _cited(reader: Reader, submission_id: str) -> dict[str, Any]:
     typeset = typesetting.published(reader, submission_id)
-    cycle = Cycle.objects.select_related("venue").get(pk=typeset["cycle"])
+    cycle = cycles.cycles(reader).select_related("venue").get(pk=typeset["cycle"])
     url = f"{settings.PUBLIC_URL}/papers/{submission_id}"
     return {
         "paper": typeset,

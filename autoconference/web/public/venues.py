@@ -4,11 +4,11 @@ from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from autoconference.record import statistics, typesetting
-from autoconference.visibility import cycles, lists
+from autoconference.record import statistics
+from autoconference.visibility import cycles, lists, proposals
 from autoconference.visibility.cycles import Reader
 from autoconference.web.public import charts, listing
-from autoconference.web.public.serving import public_page
+from autoconference.web.serving import public_page
 from cycles import timetable
 from cycles.models import Cycle
 from venues.models import Venue
@@ -38,9 +38,11 @@ def directory(request: HttpRequest, reader: Reader) -> HttpResponse:
 def venue(request: HttpRequest, reader: Reader, slug: str) -> HttpResponse:
     found = get_object_or_404(Venue, pk=slug)
     held = list(cycles.cycles(reader).filter(venue=found).order_by("-opened_at", "-pk")[:CYCLES_SHOWN])
+    proposal = getattr(found, "proposal", None)
     context = {
         "venue": found,
-        "call_for_papers": typesetting.aside(found.call_for_papers, "call", level=3),
+        "proposal": proposal,
+        "rounds": proposal and proposals.vetting(proposal),
         "cycles": held,
         "running": [cycle for cycle in held if cycle.is_live],
     }
