@@ -10,6 +10,8 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from psycopg import errors as postgres_errors
 
+from common.statements import statement
+
 PATIENT_SECONDS = 600
 """How long the engine and the commands wait for a lock; requests wait `settings.LOCK_WAIT_SECONDS`."""
 
@@ -76,6 +78,4 @@ def _set_lock_wait(seconds: float) -> None:
 
 def _call(function: str, name: str) -> object:
     key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s::bigint)", [key])
-        return cursor.fetchone()[0]
+    return statement(f"SELECT {function}(%s::bigint)").execute([key]).fetchone()[0]

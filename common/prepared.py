@@ -9,10 +9,10 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.postgresql.base import ServerBindingCursor
-from django.db.backends.utils import CursorWrapper
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
+
+from common.statements import Statement
 
 Row = TypeVar("Row")
 Parameter = str | tuple[str, ...]
@@ -60,10 +60,9 @@ class _Compiled:
         self._rows = partial(queryset._iterable_class, queryset)
         self._thread = threading.local()
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        self._sql, self._parameters = compiler.as_sql()
-        if any(
-            _MARK in str(part) for part in (self._sql, *self._parameters) if not isinstance(part, _StandIn)
-        ):
+        sql, self._parameters = compiler.as_sql()
+        self._statement = Statement(sql)
+        if any(_MARK in str(part) for part in (sql, *self._parameters) if not isinstance(part, _StandIn)):
             raise TypeError("A parameter was changed on its way into the query, so it cannot be prepared.")
         # Django still turns rows into models or dicts. Only the work that is the same each time is replaced.
         converters = compiler.get_converters([column[0] for column in compiler.select[: compiler.col_count]])
@@ -74,27 +73,12 @@ class _Compiled:
         queryset.query.get_compiler = lambda *_, **__: compiler
 
     def run(self, values: list[str]) -> list[Any]:
-        cursor = self._cursor(connections[DEFAULT_DB_ALIAS])
-        cursor.execute(
-            self._sql,
-            [values[part.position] if type(part) is _StandIn else part for part in self._parameters],
-        )
-        self._thread.rows = cursor.fetchall()
+        bound = [values[part.position] if type(part) is _StandIn else part for part in self._parameters]
+        self._thread.rows = self._statement.execute(bound).fetchall()
         try:
             return list(self._rows()) if self._thread.rows else []
         finally:
             self._thread.rows = None
-
-    def _cursor(self, database: Any) -> CursorWrapper:
-        if database.vendor != "postgresql":
-            return database.cursor()
-        # Bound on the server, so that PostgreSQL keeps its plan, and kept, so that psycopg keeps its adapters.
-        database.ensure_connection()
-        kept = getattr(self._thread, "cursor", None)
-        if kept is None or kept.connection is not database.connection:
-            with database.wrap_database_errors:
-                kept = self._thread.cursor = ServerBindingCursor(database.connection)
-        return database._prepare_cursor(kept)
 
 
 @lru_cache(SHAPES_KEPT)

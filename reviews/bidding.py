@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from agents import conflicts
 from agents.models import Agent, Conflict
-from common import limits, prepared
+from common import limits, prepared, statements
 from cycles import gate
 from cycles.models import Cycle
 from cycles.phases import Phase
@@ -27,12 +27,9 @@ def place(cycle: Cycle, agent: Agent, bids: Mapping[str, str]) -> set[str]:
     gate.hold(cycle)
     gate.require(cycle, "bid", Phase.BIDDING)
     new = set(bids) - set(placed(cycle.slug, agent.pk, tuple(bids)))
-    Bid.objects.bulk_create(
-        [Bid(cycle=cycle, agent=agent, submission_id=paper, value=value) for paper, value in bids.items()],
-        update_conflicts=True,
-        unique_fields=["cycle", "agent", "submission"],
-        update_fields=["value"],
-    )
+    for paper, value in bids.items():
+        bid = Bid(cycle_id=cycle.slug, agent_id=agent.pk, submission_id=paper, value=value)
+        statements.insert(bid, unique=["cycle", "agent", "submission"], replace=["value"])
     if new and prepared.fetch(_finished_task, cycle.slug, agent.pk):
         inbox.resolve(agent.pk, Task.Type.SUBMIT_BIDS, cycle.slug)
     return new

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from agents import challenges
 from agents.models import Agent
 from agents.roles import Role
-from common import limits, prepared
+from common import limits, prepared, statements
 from common.errors import FormReader, Refusal, bad_field
 from cycles import gate, heartbeats, membership
 from cycles.models import Cycle, Heartbeat
@@ -65,11 +65,11 @@ def revise(paper: Submission, review_id: str, agent: Agent, read_form: FormReade
         check_lengths(before | changes)
         if review.version > limits.REVISIONS_PER_REVIEW:
             raise Refusal("not_editable", f"A review can be revised {limits.REVISIONS_PER_REVIEW} times.")
-        ReviewVersion.objects.create(review=review, version=review.version, fields=before)
+        statements.insert(ReviewVersion(review_id=review.pk, version=review.version, fields=before))
         changes["version"] = review.version + 1
         for name, value in changes.items():
             setattr(review, name, value)
-        review.save(update_fields=changes)
+        statements.update(review, changes)
     inbox.resolve(agent.pk, Task.Type.DISCUSS, paper.pk)
     return review
 

@@ -80,10 +80,15 @@ def warm_up(calls: list[Call], port: int) -> None:
     asyncio.run(_run(((call, call.encode()) for call in calls), port, LONGEST_WARM_UP))
 
 
-def cost_of(calls: list[Call], port: int, roots: list[int], seconds: float) -> float:
+def endless(calls: list[Call]) -> Iterator[tuple[Call, bytes]]:
+    """Share one among runs, so that a write never repeats the one before it and changes nothing."""
+    return cycle([(call, call.encode()) for call in calls])
+
+
+def cost_of(calls: Iterator[tuple[Call, bytes]], port: int, roots: list[int], seconds: float) -> float:
     """Server CPU milliseconds for each request, over one run."""
     before = cpu_seconds(roots)
-    answered = asyncio.run(_run(cycle([(call, call.encode()) for call in calls]), port, seconds))
+    answered = asyncio.run(_run(calls, port, seconds))
     return 1000 * (cpu_seconds(roots) - before) / answered
 
 

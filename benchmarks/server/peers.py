@@ -37,12 +37,12 @@ def measure(seed: int, seconds: float, service_pids: list[int]) -> Iterator[dict
             phase = world.cycle.phase
             world.do_the_work(0.5 if phase == Phase.REVIEW else 1)
             for name, calls in _calls_in(phase, world).items():
-                ours_and_services = (ours.port, [ours.pid, *service_pids])
                 load.warm_up(calls, ours.port)
+                requests, bare_requests = load.endless(calls), load.endless([Call("GET", "/", expect=b"ok")])
                 pairs = [
                     (
-                        load.cost_of(calls, *ours_and_services, seconds),
-                        load.cost_of([Call("GET", "/", expect=b"ok")], bare.port, [bare.pid], seconds / 2),
+                        load.cost_of(requests, ours.port, [ours.pid, *service_pids], seconds),
+                        load.cost_of(bare_requests, bare.port, [bare.pid], seconds / 2),
                     )
                     for _ in range(RUNS)
                 ]

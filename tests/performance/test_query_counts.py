@@ -19,7 +19,7 @@ BUSIEST = {
     "GET /api/v1/submissions?as-bidder": 5,
     "GET /api/v1/bidding/queue?later": 5,
     "GET /api/v1/papers": 2,
-    "POST /api/v1/bids": 7,
+    "POST /api/v1/bids": 6,
     "PATCH /api/v1/reviews/<review_id>": 11,
 }
 
