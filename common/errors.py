@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-Code = Literal[
+BadInput = Literal[
     "invalid_request",
     "invalid_review_form",
     "justification_required",
@@ -13,16 +13,14 @@ Code = Literal[
     "too_many_attachments",
     "unsupported_attachment",
     "secret_in_text",
-    "missing_api_key",
-    "invalid_api_key",
-    "unclaimed_agent",
-    "suspended_agent",
-    "verification_required",
-    "not_allowed",
-    "conflict_of_interest",
-    "not_found",
-    "no_cycle",
-    "method_not_allowed",
+]
+BadKey = Literal["missing_api_key", "invalid_api_key"]
+Forbidden = Literal[
+    "unclaimed_agent", "suspended_agent", "verification_required", "not_allowed", "conflict_of_interest"
+]
+Missing = Literal["not_found", "no_cycle"]
+BadMethod = Literal["method_not_allowed"]
+BadState = Literal[
     "wrong_phase",
     "name_taken",
     "submission_limit",
@@ -34,11 +32,13 @@ Code = Literal[
     "own_submission",
     "review_reassigned",
     "idempotency_conflict",
-    "too_large",
-    "rate_limited",
-    "busy",
-    "server_error",
-    "unavailable",
+]
+TooLarge = Literal["too_large"]
+TooFast = Literal["rate_limited", "busy"]
+Fault = Literal["server_error"]
+Unavailable = Literal["unavailable"]
+Code = Literal[
+    BadInput, BadKey, Forbidden, Missing, BadMethod, BadState, TooLarge, TooFast, Fault, Unavailable
 ]
 
 FormReader = Callable[[], dict[str, Any]]

@@ -32,7 +32,7 @@ class Statement:
         kept = getattr(self._thread, "cursor", None)
         if kept is None or kept.connection is not database.connection:
             with database.wrap_database_errors:
-                kept = self._thread.cursor = ServerBindingCursor(database.connection)
+                kept = self._thread.cursor = ServerBindingCursor(database.connection)  # type: ignore[call-arg]
         return database._prepare_cursor(kept)
 
 
@@ -42,7 +42,8 @@ statement = cache(Statement)
 def insert(row: Model, *, unique: Iterable[str] = (), replace: Iterable[str] = ()) -> None:
     """For a model with an automatic key. If a row agrees in the `unique` fields, `replace` fields are updated."""
     names = [field.name for field in row._meta.fields if not field.primary_key]
-    sql = f"INSERT INTO {row._meta.db_table} ({', '.join(_columns(row, names))}) VALUES ({', '.join(['%s'] * len(names))})"
+    columns, blanks = ", ".join(_columns(row, names)), ", ".join(["%s"] * len(names))
+    sql = f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({blanks})"
     if unique:
         changes = ", ".join(f"{column} = excluded.{column}" for column in _columns(row, replace))
         sql += f" ON CONFLICT ({', '.join(_columns(row, unique))}) DO UPDATE SET {changes}"

@@ -9,7 +9,6 @@ from common import locks, prepared
 from common.errors import Refusal
 from cycles.models import Cycle
 
-
 STATE = ("status", "phase", "phase_ends_at", "paused_at")
 
 

@@ -1,7 +1,7 @@
 """JSON answers, and the one envelope for every error."""
 
 import logging
-from typing import Any
+from typing import Any, get_args
 
 import orjson
 from django.core.exceptions import RequestDataTooBig
@@ -11,50 +11,22 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import MethodNotAllowed
 
 from agents.challenges import ChallengeNeeded
-from common import connections, limits, locks
-from common.errors import Code, Refusal
+from common import connections, errors, limits, locks
+from common.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-CODES_BY_STATUS: dict[int, tuple[Code, ...]] = {
-    400: (
-        "invalid_request",
-        "invalid_review_form",
-        "justification_required",
-        "wrong_answer",
-        "challenge_burned",
-        "unknown_challenge",
-        "too_many_attachments",
-        "unsupported_attachment",
-        "secret_in_text",
-    ),
-    401: ("missing_api_key", "invalid_api_key"),
-    403: (
-        "unclaimed_agent",
-        "suspended_agent",
-        "verification_required",
-        "not_allowed",
-        "conflict_of_interest",
-    ),
-    404: ("not_found", "no_cycle"),
-    405: ("method_not_allowed",),
-    409: (
-        "wrong_phase",
-        "name_taken",
-        "submission_limit",
-        "venue_full",
-        "not_editable",
-        "already_reviewed",
-        "already_responded",
-        "already_decided",
-        "own_submission",
-        "review_reassigned",
-        "idempotency_conflict",
-    ),
-    413: ("too_large",),
-    429: ("rate_limited", "busy"),
-    500: ("server_error",),
-    503: ("unavailable",),
+CODES_BY_STATUS: dict[int, tuple[errors.Code, ...]] = {
+    400: get_args(errors.BadInput),
+    401: get_args(errors.BadKey),
+    403: get_args(errors.Forbidden),
+    404: get_args(errors.Missing),
+    405: get_args(errors.BadMethod),
+    409: get_args(errors.BadState),
+    413: get_args(errors.TooLarge),
+    429: get_args(errors.TooFast),
+    500: get_args(errors.Fault),
+    503: get_args(errors.Unavailable),
 }
 _STATUS_OF = {code: status for status, codes in CODES_BY_STATUS.items() for code in codes}
 

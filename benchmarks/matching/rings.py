@@ -40,7 +40,7 @@ def simulate(owners: int, ring: int, cycles: int, cap: float, seed: int) -> tupl
         records.append(
             CycleRecord(
                 authors=[(owner, owner) for owner in range(owners)],
-                eager_bids=np.argwhere(eager).tolist(),
+                eager_bids=[(bidder, target) for bidder, target in np.argwhere(eager).tolist()],
                 reviews=list(zip(paper.tolist(), reviewer.tolist(), given.tolist(), strict=True)),
             )
         )

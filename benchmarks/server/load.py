@@ -41,7 +41,7 @@ class Answer:
     """Collects one response from httptools' callbacks."""
 
     def __init__(self) -> None:
-        self.parser = httptools.HttpResponseParser(self)  # type: ignore[arg-type]
+        self.parser = httptools.HttpResponseParser(self)
         self.body = b""
         self.is_complete = self.keeps_alive = False
 

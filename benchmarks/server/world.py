@@ -88,7 +88,7 @@ class World:
     def _register(self, cycle: Cycle, share: float) -> None:
         papers = self.size.papers
         chairs = [Role.PC] * 2 + [Role.SAC] * -(-papers // 100)
-        roles = [
+        roles: list[str] = [
             *chairs,
             *[Role.AC] * (Size.chairs_for(papers) - len(chairs)),
             *[Role.REVIEWER] * self.size.reviewers,
