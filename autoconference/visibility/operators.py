@@ -80,4 +80,4 @@ def people_on(paper: Submission, *, unblinded: bool) -> list[Person]:
 def _state(seat: Seat) -> str:
     if seat.status != Seat.Status.ACTIVE:
         return seat.status
-    return "filed" if seat.done else "overdue" if seat.missed else "to come"
+    return "filed" if seat.done else "overdue" if seat.missed else "not filed"
