@@ -27,7 +27,7 @@ test-services: $(INSTALLED)
 	$(BIN)/python -m tests.services $(BIN)/pytest --quiet tests/input/test_schemathesis.py
 	$(BIN)/pytest --quiet --numprocesses auto --dist loadscope -m slow tests
 
-# Options go in ARGS, as in `make bench ARGS="scale --papers 3000"`. It takes about half an hour.
+# Options go in ARGS, as in `make bench ARGS="scale --papers 3000"`. It takes about ten minutes.
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.server $(ARGS)
 

@@ -87,7 +87,7 @@ def _extra(name: str) -> ModuleType:
     try:
         return import_module(name)
     except ImportError as error:
-        raise ImportError(f"{name} is missing; run: pip install 'autoconference[embeddings]'") from error
+        raise ImportError(f"{name} is missing; in the checkout, run: pip install '.[embeddings]'") from error
 
 
 def _find(model: str, names: Sequence[str]) -> str:
