@@ -69,7 +69,7 @@ def test_anything_but_lists_of_strings_is_refused(papers, profiles):
 
 def test_a_model_without_the_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(ValueError, match=r"pip install 'autoconference\[embeddings\]'"):
+    with pytest.raises(ValueError, match=r"pip install '\.\[embeddings\]'"):
         affinity(PAPERS, [], model="any/model")
 
 
